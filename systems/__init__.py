@@ -1,0 +1,1 @@
+"""The ordered systems, one module each."""

@@ -1,0 +1,1 @@
+"""Redstone, pistons, fluids and the other block systems."""

@@ -1,0 +1,1 @@
+"""Frozen facts about each game version."""

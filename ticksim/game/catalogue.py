@@ -1,0 +1,86 @@
+"""One game version: its behaviours, blocks and entity types, looked up by name."""
+
+import gzip
+import re
+from functools import cache
+from importlib.resources import files
+
+import msgspec
+
+from ticksim.errors import InputError, did_you_mean
+from ticksim.game.blocks import BlockState, BlockType, Cuboid, Shape
+from ticksim.game.entities import EntityType
+from ticksim.game.versions import VERSIONS
+
+_STATE = re.compile(r"([^\[\]]*)(?:\[([^\[\]]*)\])?")
+
+
+class _DataFile(msgspec.Struct):
+    shapes: list[tuple[Cuboid, ...]]
+    planes: list[tuple[tuple[float, ...], tuple[float, ...], tuple[float, ...]]]
+    blocks: dict[str, msgspec.Raw]  # decoded on demand: a scene uses a dozen of a thousand
+    entities: dict[str, EntityType]
+
+
+def plain_id(text: str) -> str:
+    """An id as users type it (" Minecraft:Oak_Slab") in the form that ticksim uses ("oak_slab")."""
+    return "".join(text.split()).lower().removeprefix("minecraft:")
+
+
+class Game:
+    def __init__(self, version: str) -> None:
+        packed = (files("ticksim.game") / "data" / f"blocks.{version}.json.gz").read_bytes()
+        data = msgspec.json.decode(gzip.decompress(packed), type=_DataFile)
+        self.version = version
+        self.behaviour = VERSIONS[version]
+        self.block_names = data.blocks.keys()
+        # Older versions call the oak boat "boat"; scenes may use either name in any version.
+        renamed = {"oak_boat" if name == "boat" else name: facts for name, facts in data.entities.items()}
+        self.entity_types = {name: msgspec.structs.replace(facts, name=name) for name, facts in renamed.items()}
+        self.entity_types["boat"] = self.entity_types["oak_boat"]
+        self._raw_blocks = data.blocks
+        self._shapes = [Shape(*pair) for pair in zip(data.shapes, data.planes, strict=True)]
+        self._blocks: dict[str, BlockType] = {}
+        self._states: dict[str, BlockState] = {}
+        self.air = self.state("air")
+
+    def block(self, name: str) -> BlockType:
+        if name not in self._blocks:
+            if name not in self._raw_blocks:
+                hint = did_you_mean(name, self.block_names)
+                raise InputError(f"game {self.version} has no block {name!r}{hint}")
+            self._blocks[name] = BlockType(name, msgspec.json.decode(self._raw_blocks[name]), self._shapes)
+        return self._blocks[name]
+
+    def state(self, text: str) -> BlockState:
+        """The block state written as in commands: "oak_slab[type=top]"."""
+        if text not in self._states:
+            self._states[text] = self._parse_state(text)
+        return self._states[text]
+
+    def _parse_state(self, text: str) -> BlockState:
+        match = _STATE.fullmatch(plain_id(text))
+        pairs = [pair.split("=") for pair in (match[2] or "").split(",") if pair] if match else []
+        if not match or any(len(pair) != 2 for pair in pairs):
+            raise InputError(f"{text!r} is not a block state; write it like 'oak_slab[type=top]'")
+        chosen = {key: value.strip("\"'") for key, value in pairs}
+        if len(chosen) < len(pairs):
+            raise InputError(f"{text!r} sets one property twice")
+        return self.block(match[1]).state(chosen)
+
+    def entity_type(self, text: str) -> EntityType:
+        """An entity type that ticksim simulates."""
+        name = plain_id(text)
+        if name not in self.entity_types:
+            hint = did_you_mean(name, self.entity_types)
+            raise InputError(f"game {self.version} has no entity {name!r}{hint}")
+        if self.entity_types[name].kind is None:
+            raise InputError(f"ticksim does not simulate the entity {name!r}")
+        return self.entity_types[name]
+
+
+@cache
+def get_game(version: str) -> Game:
+    if version not in VERSIONS:
+        raise InputError(f"game {version!r} is not supported; the versions are {', '.join(VERSIONS)}")
+    return Game(version)

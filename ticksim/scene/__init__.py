@@ -1,0 +1,1 @@
+"""Scenes: what is in the world and what happens to it."""

@@ -1,0 +1,126 @@
+"""The scene format as Python classes."""
+
+from typing import Literal, TypeAlias
+
+from msgspec import Struct, field
+
+from ticksim.game.blocks import Cell
+from ticksim.game.versions import DEFAULT_VERSION
+
+Vec: TypeAlias = tuple[float, float, float]
+
+
+class Entry(Struct, forbid_unknown_fields=True, omit_defaults=True):
+    """A table of a scene file."""
+
+
+class Rules(Entry, rename="camel"):
+    """Game rules, by their 1.20 names."""
+
+    tnt_explosion_drop_decay: bool = False
+    mob_explosion_drop_decay: bool = True
+    block_explosion_drop_decay: bool = True
+    do_tile_drops: bool = True
+    do_entity_drops: bool = True
+    do_mob_loot: bool = True
+    mob_griefing: bool = True
+
+
+class Chunks(Entry):
+    """Entities outside these rectangles [cx0, cz0, cx1, cz1] are not ticked."""
+
+    ticking: list[tuple[int, int, int, int]]
+
+
+class Placement(Entry):
+    """A saved build, with the lowest corner of its bounding box at `at`."""
+
+    file: str
+    at: Cell = (0, 64, 0)
+
+
+class Fill(Entry):
+    """One block `at` a cell, or a filled box."""
+
+    block: str
+    at: Cell | None = None
+    from_: Cell | None = field(default=None, name="from")
+    to: Cell | None = None
+    items: dict[str, int] = {}
+    tick: int = 0
+
+    @property
+    def corners(self) -> tuple[Cell, Cell]:
+        """The lowest and the highest cell."""
+        a, b = self.at or self.from_, self.at or self.to
+        assert a is not None and b is not None
+        return (
+            (min(a[0], b[0]), min(a[1], b[1]), min(a[2], b[2])),
+            (max(a[0], b[0]), max(a[1], b[1]), max(a[2], b[2])),
+        )
+
+
+class Armor(Entry):
+    """One worn piece and the levels of its enchantments."""
+
+    item: str
+    protection: int = 0
+    blast_protection: int = 0
+    fire_protection: int = 0
+    feather_falling: int = 0
+
+
+class Spawn(Entry):
+    """`count` identical entities, one after the other."""
+
+    type: str
+    pos: Vec
+    motion: Vec = (0.0, 0.0, 0.0)
+    name: str | None = None
+    count: int = 1
+    tick: int = 0
+    no_gravity: bool = False
+    fuse: int | None = None  # TNT: 80 if left out; a TNT minecart: not lit
+    block: str | None = None  # falling block: sand if left out
+    item: str | None = None  # item: stone if left out
+    item_count: int = 1
+    health: float | None = None
+    armor: list[Armor] = []
+    ignited: bool = False
+    charged: bool = False
+
+
+class Blast(Entry):
+    """An explosion. Power and fire are those of the source unless they are given."""
+
+    pos: Vec
+    power: float | None = None
+    source: str = "tnt"
+    fire: bool | None = None
+    tick: int = 0
+
+
+class Use(Entry):
+    """A right click by a player who faces south."""
+
+    at: Cell
+    tick: int = 0
+
+
+class Scene(Entry, kw_only=True):
+    """What is in the world and what happens to it."""
+
+    about: str = ""
+    game: str = DEFAULT_VERSION
+    seed: int = 0
+    ticks: int = 100
+    difficulty: Literal["peaceful", "easy", "normal", "hard"] = "normal"
+    watch: list[str] | None = None
+    static: list[str] = []  # blocks that keep their shape and never act
+    rules: Rules = field(default_factory=Rules)
+    chunks: Chunks | None = None
+    schematics: list[Placement] = []
+    blocks: list[Fill] = []
+    entities: list[Spawn] = []
+    explosions: list[Blast] = []
+    uses: list[Use] = []

@@ -1,0 +1,1 @@
+"""Tools that answer a designer's questions about a shot."""

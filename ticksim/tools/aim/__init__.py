@@ -1,0 +1,1 @@
+"""How many TNT reach a target."""

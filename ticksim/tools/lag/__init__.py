@@ -1,0 +1,1 @@
+"""What a shot costs the server."""

@@ -1,0 +1,1 @@
+"""The changing state of a world, in storage that kernels share."""
