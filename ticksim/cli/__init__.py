@@ -1,1 +1,75 @@
-"""The command line."""
+"""The command line. Each command is the function of its name in the module of its name."""
+
+import io
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Annotated
+
+import typer
+
+from ticksim.cli.common import note
+from ticksim.errors import TicksimError
+
+COMMANDS = (
+    *("run", "view", "render", "scenes", "new", "inspect"),
+    *("test", "diff", "explain", "blast", "lag", "aim", "sweep", "export", "schema"),
+)
+BAD_INPUT = 2
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run one command and return its exit code."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # a cp1252 pipe cannot take every name
+    words = sys.argv[1:] if arguments is None else arguments
+    try:
+        # Typer itself ends quietly on Ctrl-C (130) and on a closed pipe.
+        _application(words)(arguments, prog_name="ticksim")
+    except SystemExit as stop:
+        return int(stop.code or 0)
+    except TicksimError as error:
+        note(f"error: {error}")
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        note(f"error: {place}{error.strerror or error}")
+    except MemoryError:
+        note("error: this needs more memory than there is")
+    return BAD_INPUT
+
+
+def _application(words: Sequence[str]) -> typer.Typer:
+    # Plain help, because Rich's takes longer to load than all the rest.
+    app = typer.Typer(
+        add_completion=False,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+    )
+    app.callback()(_ticksim)
+    for name in words[:1] if words and words[0] in COMMANDS else COMMANDS:
+        if find_spec(f"ticksim.cli.{name}"):
+            app.command()(getattr(import_module(f"ticksim.cli.{name}"), name))
+    return app
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"ticksim {version('ticksim')}")
+        raise typer.Exit
+
+
+def _ticksim(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """Simulate Minecraft Java's TNT, explosions and cannons, bit for bit.
+
+    Start with: ticksim run water_cannon
+    """

@@ -1,0 +1,30 @@
+"""Numbers, places and commands as they are put to users."""
+
+import os
+import re
+import shlex
+from collections.abc import Iterable
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    """Such as "1 tick" or "1,200 ticks"."""
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def exact(vector: Iterable[float]) -> str:
+    """Every digit, in a form that can be pasted into a scene."""
+    return f"[{', '.join(map(str, vector))}]"
+
+
+def rounded(vector: Iterable[float], digits: int = 3) -> str:
+    return f"[{', '.join(f'{value:z.{digits}f}' for value in vector)}]"
+
+
+def command_line(*words: object) -> str:
+    """A ticksim command that can be pasted into this system's shell."""
+    quote = _quoted_for_windows if os.name == "nt" else shlex.quote
+    return " ".join(["ticksim", *(quote(str(word)) for word in words)])
+
+
+def _quoted_for_windows(word: str) -> str:
+    return word if re.fullmatch(r"[\w.:\\/-]+", word) else f'"{word}"'
