@@ -1,0 +1,78 @@
+"""What a line of a trace holds. docs/traces.md describes it for users."""
+
+from pathlib import Path
+from typing import Annotated, Any, NotRequired, TypeAlias, TypedDict
+
+from msgspec import Meta, Struct
+
+from ticksim.game.blocks import Cell
+from ticksim.scene.model import Chunks
+
+FORMAT = 1
+SECTION_SHAPE = (16, 16, 16)  # y, z, x
+CELL_TYPE = "<u2"
+
+Frame: TypeAlias = dict[str, Any]
+_Vector: TypeAlias = Annotated[list[float], Meta(min_length=3, max_length=3)]
+_Cell: TypeAlias = Annotated[list[int], Meta(min_length=3, max_length=3)]
+
+
+class EntityRecord(TypedDict):
+    id: NotRequired[int]
+    name: NotRequired[str]
+    type: str
+    pos: _Vector
+    motion: _Vector
+    on_ground: bool
+    fuse: NotRequired[int]
+    health: NotRequired[float]
+    item: NotRequired[str]
+    count: NotRequired[int]
+    block: NotRequired[str]
+
+
+class ExplosionRecord(TypedDict):
+    pos: _Vector
+    power: float
+    destroyed: list[_Cell]
+
+
+class BlockRecord(TypedDict):
+    at: _Cell
+    block: str
+
+
+class FrameRecord(TypedDict):
+    tick: int
+    entities: list[EntityRecord]
+    explosions: list[ExplosionRecord]
+    blocks: list[BlockRecord]
+
+
+class StartingWorld(Struct):
+    """Sections of 16³ blocks. Most of a large world repeats, so equal sections share one pattern."""
+
+    palette: list[str]
+    patterns: list[bytes]  # each the deflated palette indices of a section
+    sections: list[tuple[Cell, Annotated[int, Meta(ge=0)]]]  # the lowest corner and the pattern
+
+
+class Header(Struct, omit_defaults=True):
+    """The further keys of frame 0."""
+
+    format: int
+    game: str
+    name: str
+    ticks: int
+    world: StartingWorld
+    chunks: Chunks | None = None
+    scene: dict[str, Any] | None = None  # left out if it needs other files
+
+
+def is_trace(path: str | Path) -> bool:
+    """Whether the name is that of a trace."""
+    return str(path).lower().endswith((".jsonl", ".jsonl.gz"))
+
+
+def is_compressed(path: Path) -> bool:
+    return path.suffix.lower() == ".gz"

@@ -1,0 +1,70 @@
+"""Recording a run, one frame at a time."""
+
+from __future__ import annotations
+
+import gzip
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import msgspec
+
+from ticksim.errors import InputError
+from ticksim.files import replacing
+from ticksim.traces.format import CELL_TYPE, FORMAT, Header, StartingWorld, is_compressed, is_trace
+
+if TYPE_CHECKING:
+    from ticksim.simulation import Simulation
+
+
+def write_trace(simulation: Simulation, path: str | Path, name: str = "") -> None:
+    """Run a new simulation to its end and write its trace to a .jsonl or .jsonl.gz file."""
+    with recording(simulation, path, name) as record:
+        record()
+        while simulation.tick < simulation.scene.ticks:
+            simulation.step()
+            record()
+
+
+@contextmanager
+def recording(simulation: Simulation, path: str | Path, name: str = "") -> Iterator[Callable[[], None]]:
+    """Gives a function to call at frame 0 and after each step. The file appears only when it is whole."""
+    if not is_trace(path):
+        raise InputError(f"{path}: the name of a trace ends in .jsonl or .jsonl.gz")
+    if simulation.tick != 0:
+        raise InputError(f"a trace starts at tick 0, and this simulation is at tick {simulation.tick}")
+    encoder = msgspec.json.Encoder()
+    line = bytearray()
+
+    def record() -> None:
+        frame = simulation.frame()
+        if simulation.tick == 0:
+            frame = {"tick": 0} | msgspec.to_builtins(_header(simulation, name)) | frame
+        encoder.encode_into(frame, line)
+        line.extend(b"\n")
+        stream.write(line)
+
+    with replacing(Path(path)) as file:
+        # With no name and no time in gzip's header, equal runs give equal files.
+        packed = is_compressed(Path(path))
+        with gzip.GzipFile("", "wb", 1, file, mtime=0) if packed else nullcontext(file) as stream:
+            yield record
+
+
+def _header(simulation: Simulation, name: str) -> Header:
+    scene = simulation.scene
+    carried = None if scene.schematics else msgspec.to_builtins(scene)
+    return Header(FORMAT, scene.game, name, scene.ticks, _starting_world(simulation), scene.chunks, carried)
+
+
+def _starting_world(simulation: Simulation) -> StartingWorld:
+    palette, corners, cells = simulation.starting_blocks()
+    patterns: dict[bytes, int] = {}
+    sections = [
+        ((x, y, z), patterns.setdefault(section.astype(CELL_TYPE, copy=False).tobytes(), len(patterns)))
+        for (x, y, z), section in zip(corners.tolist(), cells, strict=True)
+    ]
+    deflated = [zlib.compress(pattern, 1) for pattern in patterns]
+    return StartingWorld([state.text for state in palette], deflated, sections)
