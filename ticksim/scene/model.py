@@ -107,6 +107,45 @@ class Use(Entry):
     tick: int = 0
 
 
+class Commands(Entry):
+    """/summon, /setblock and /fill lines, as `text` or in an .mcfunction `file`."""
+
+    text: str | None = None
+    file: str | None = None
+    origin: Vec | None = None  # what ~ ~ ~ stands for
+    tick: int = 0
+
+
+class Expect(Entry, kw_only=True):
+    """What must hold in frame `tick`, or in the last frame. Every key that is given must hold."""
+
+    about: str = ""  # shown with a failure
+    tick: int | None = None
+    games: list[str] | None = None  # applies in these versions only
+    tolerance: float = 0.0  # on each axis of pos, motion and exploded_at, and on health
+
+    # Of every entity with this name. One that is gone fails pos, motion, health and inside.
+    entity: str | None = None
+    pos: Vec | None = None
+    motion: Vec | None = None
+    health: float | None = None
+    alive: bool | None = None  # false: removed, or a mob at health 0
+    inside: tuple[Vec, Vec] | None = None  # its pos is in this box, faces included
+
+    # The centre of that entity's explosion or, without `entity`, of at least one explosion:
+    # in frame `tick`, or at any time if there is no `tick`.
+    exploded_at: Vec | None = None
+    exploded_inside: tuple[Vec, Vec] | None = None
+
+    # The block `at` a cell. Only the properties that are written are compared.
+    block: str | None = None
+    at: Cell | None = None
+
+    # From the start of the run up to the frame.
+    intact: tuple[Cell, Cell] | None = None  # no explosion destroyed a block of this box, ends included
+    dropped: dict[str, int | tuple[int, int]] = {}  # items made, by id: a number, or [least, most]
+
+
 class Scene(Entry, kw_only=True):
     """What is in the world and what happens to it."""
 
@@ -116,7 +155,7 @@ class Scene(Entry, kw_only=True):
     ticks: int = 100
     difficulty: Literal["peaceful", "easy", "normal", "hard"] = "normal"
     watch: list[str] | None = None
-    static: list[str] = []  # blocks that keep their shape and never act
+    static: list[str] = []  # blocks that keep their shape and never act; entities to leave out of schematics
     rules: Rules = field(default_factory=Rules)
     chunks: Chunks | None = None
     schematics: list[Placement] = []
@@ -124,3 +163,5 @@ class Scene(Entry, kw_only=True):
     entities: list[Spawn] = []
     explosions: list[Blast] = []
     uses: list[Use] = []
+    commands: list[str | Commands] = []  # checking turns these into blocks and entities
+    expect: list[Expect] = []

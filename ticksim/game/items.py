@@ -1,0 +1,60 @@
+"""Items and the containers that hold them. The item tables come from PrismarineJS's minecraft-data (MIT)."""
+
+import gzip
+from functools import cache
+from importlib.resources import files
+
+import msgspec
+
+from ticksim.errors import InputError, did_you_mean
+from ticksim.game.catalogue import plain_id
+from ticksim.game.versions import VERSIONS
+
+_SLOTS = {
+    "dispenser": 9,
+    "dropper": 9,
+    "crafter": 9,
+    "hopper": 5,
+    "brewing_stand": 5,
+    "furnace": 3,
+    "blast_furnace": 3,
+    "smoker": 3,
+    "barrel": 27,
+}
+
+
+@cache
+def stack_sizes(version: str) -> dict[str, int]:
+    """Every item of a version, with the most that one slot holds."""
+    packed = (files("ticksim.game") / "data" / f"items.{version}.json.gz").read_bytes()
+    return msgspec.json.decode(gzip.decompress(packed), type=dict[str, int])
+
+
+@cache
+def stack_size(item: str) -> int:
+    """The most that one slot holds. No item's has changed between the versions."""
+    return next(stack_sizes(version)[item] for version in reversed(VERSIONS) if item in stack_sizes(version))
+
+
+def item_id(text: str, version: str) -> str:
+    """The plain id of an item that the version has."""
+    name = plain_id(text)
+    if name not in stack_sizes(version):
+        raise InputError(f"game {version} has no item {name!r}{did_you_mean(name, stack_sizes(version))}")
+    return name
+
+
+def container_slots(block: str) -> int:
+    """0 for a block that is no container."""
+    if block.endswith(("chest", "shulker_box")) and block != "ender_chest":
+        return 27
+    return _SLOTS.get(block, 0)
+
+
+def into_slots(items: dict[str, int]) -> list[tuple[str, int]]:
+    """Totals by item as the stacks that fill a container from its first slot."""
+    return [
+        (item, min(stack_size(item), total - start))
+        for item, total in items.items()
+        for start in range(0, total, stack_size(item))
+    ]

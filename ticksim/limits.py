@@ -1,0 +1,28 @@
+"""The most that input may ask for. docs/scenes.md lists these."""
+
+from ticksim.errors import InputError
+
+TICKS = 10_000_000
+ENTITIES = 4_000_000
+BLOCKS = 100_000_000
+LATE_BLOCKS = 1_000_000  # placed after tick 0, which is one by one and with updates
+SECTIONS = 65_536  # 16×16×16 cubes that hold blocks, at 8 KB each
+POWER = 256
+SPEED = 1_000_000  # blocks a tick along one axis
+WORLD_RADIUS = 30_000_000
+ENTITY_HEIGHT = 20_000_000
+ENCHANTMENT_LEVEL = 255
+NAME_LENGTH = 200
+FILE_BYTES = 128 * 2**20  # of a file, and of a schematic once unpacked
+NBT_TAGS = 3_000_000  # values in a schematic, its packed block arrays aside
+
+
+def require_between(what: str, value: float, low: float, high: float) -> None:
+    """Refuses NaN too."""
+    if not low <= value <= high:
+        raise InputError(f"{what} is {value}, but must be from {low:,} to {high:,}")
+
+
+def require_at_most(what: str, amount: int, limit: int) -> None:
+    if amount > limit:
+        raise InputError(f"that makes {amount:,} {what}; the limit is {limit:,}")

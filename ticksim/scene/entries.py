@@ -1,0 +1,175 @@
+"""Checks of single entries. Each puts the entry's ids in their plain form, in place."""
+
+import math
+from collections.abc import Sequence
+from functools import cache
+from operator import attrgetter
+
+from ticksim import limits
+from ticksim.errors import InputError, did_you_mean
+from ticksim.game.armor import ARMOR, SLOTS
+from ticksim.game.blocks import Cell
+from ticksim.game.catalogue import Game, plain_id
+from ticksim.game.entities import EntityType, Kind
+from ticksim.game.items import container_slots, item_id, stack_size
+from ticksim.game.sources import SOURCES
+from ticksim.limits import require_between
+from ticksim.scene.model import Armor, Blast, Fill, Spawn, Use, Vec
+
+ENCHANTMENTS = Armor.__struct_fields__[1:]
+
+_BLANK = Spawn("", (0.0, 0.0, 0.0))
+_OPTIONAL_KEYS = ("fuse", "block", "item", "item_count", "health", "armor", "ignited", "charged")
+_KEYS_BY_TYPE = {
+    "tnt": ("fuse",),
+    "tnt_minecart": ("fuse",),
+    "falling_block": ("block",),
+    "item": ("item", "item_count"),
+    "armor_stand": ("armor",),
+    "creeper": ("health", "armor", "ignited", "charged"),
+}
+
+
+def check_tick(tick: int) -> None:
+    require_between("tick", tick, 0, limits.TICKS)
+
+
+def check_cell(key: str, cell: Cell, game: Game) -> None:
+    x, y, z = cell
+    low, high = game.behaviour.min_y, game.behaviour.max_y
+    if not low <= y <= high:
+        raise InputError(f"y of {key} is {y}, outside the world's height in {game.version}: {low} to {high}")
+    if not (
+        -limits.WORLD_RADIUS <= x < limits.WORLD_RADIUS and -limits.WORLD_RADIUS <= z < limits.WORLD_RADIUS
+    ):
+        raise InputError(f"{key} is {list(cell)}, but the world ends at ±{limits.WORLD_RADIUS:,}")
+
+
+def check_vector(key: str, vector: Vec, across: float, up: float) -> None:
+    x, y, z = vector
+    if not (abs(x) <= across and abs(y) <= up and abs(z) <= across):
+        for axis, value, most in zip("xyz", vector, (across, up, across), strict=True):
+            require_between(f"{axis} of {key}", value, -most, most)
+
+
+def check_position(key: str, pos: Vec) -> None:
+    check_vector(key, pos, limits.WORLD_RADIUS, limits.ENTITY_HEIGHT)
+
+
+def plain_state(text: str, game: Game) -> str:
+    """Default properties stay unwritten, so that the text still fits other versions."""
+    game.state(text)
+    return plain_id(text)
+
+
+def check_fill(fill: Fill, game: Game) -> None:
+    fill.block = plain_state(fill.block, game)
+    check_tick(fill.tick)
+    if fill.at and not fill.from_ and not fill.to:
+        check_cell("at", fill.at, game)
+    elif fill.from_ and fill.to and not fill.at:
+        check_cell("from", fill.from_, game)
+        check_cell("to", fill.to, game)
+    else:
+        raise InputError("give either 'at', or both 'from' and 'to'")
+    if fill.items:
+        fill.items = _checked_contents(fill.items, game.state(fill.block).name, game)
+
+
+def _checked_contents(items: dict[str, int], block: str, game: Game) -> dict[str, int]:
+    slots = container_slots(block)
+    if not slots:
+        raise InputError(f"'items' does not apply to {block}, which is no container")
+    contents = {item_id(item, game.version): count for item, count in items.items()}
+    if len(contents) < len(items):
+        raise InputError("'items' names one item twice")
+    for item, count in contents.items():
+        require_between(f"the number of {item} in a {block}", count, 0, slots * stack_size(item))
+    needed = sum(math.ceil(count / stack_size(item)) for item, count in contents.items())
+    if needed > slots:
+        raise InputError(f"the items need {needed} slots, but a {block} has {slots}")
+    return contents
+
+
+def keys_of(entity_type: EntityType) -> Sequence[str]:
+    """The keys that this type takes beyond those of every entity."""
+    is_living = entity_type.kind in (Kind.MOB, Kind.PLAYER)
+    return _KEYS_BY_TYPE.get(entity_type.name, ("health", "armor") if is_living else ())
+
+
+@cache
+def _type_and_foreign_keys(text: str, game: Game) -> tuple[EntityType, list[str], "attrgetter[object]"]:
+    entity_type = game.entity_type(text)
+    foreign = [key for key in _OPTIONAL_KEYS if key not in keys_of(entity_type)]
+    return entity_type, foreign, attrgetter(*foreign)
+
+
+def check_spawn(spawn: Spawn, game: Game) -> None:
+    entity_type, foreign_keys, foreign_values = _type_and_foreign_keys(spawn.type, game)
+    spawn.type = entity_type.name
+    if foreign_values(spawn) != foreign_values(_BLANK):
+        key = next(key for key in foreign_keys if getattr(spawn, key) != getattr(_BLANK, key))
+        raise InputError(f"the key {key!r} does not apply to {spawn.type}")
+    check_tick(spawn.tick)
+    check_position("pos", spawn.pos)
+    check_vector("motion", spawn.motion, limits.SPEED, limits.SPEED)
+    require_between("count", spawn.count, 0, limits.ENTITIES)
+    if spawn.name is not None:
+        spawn.name = _checked_name(spawn.name)
+    if spawn.fuse is not None:
+        require_between("fuse", spawn.fuse, 0, limits.TICKS)
+    if spawn.block is not None:
+        spawn.block = plain_state(spawn.block, game)
+    if spawn.item is not None:
+        spawn.item = item_id(spawn.item, game.version)
+    if spawn.item_count != 1:
+        require_between("item_count", spawn.item_count, 1, stack_size(spawn.item or "stone"))
+    if spawn.health is not None and not 0 < spawn.health <= entity_type.max_health:
+        most = entity_type.max_health
+        raise InputError(
+            f"health is {spawn.health}, but that of a {spawn.type} is above 0 and at most {most:g}"
+        )
+    if spawn.armor:
+        _check_armor(spawn.armor, game)
+
+
+def _checked_name(text: str) -> str:
+    name = text.strip()
+    if not 0 < len(name) <= limits.NAME_LENGTH:
+        raise InputError(f"a name has 1 to {limits.NAME_LENGTH} characters")
+    if not name.replace("\N{IDEOGRAPHIC SPACE}", " ").isprintable():
+        raise InputError(f"the name {name!r} holds an invisible or control character")
+    return name
+
+
+def _check_armor(pieces: list[Armor], game: Game) -> None:
+    worn: dict[int, str] = {}
+    for piece in pieces:
+        name = plain_id(piece.item)
+        if name not in ARMOR:
+            raise InputError(f"{name!r} is not a piece of armour{did_you_mean(name, ARMOR)}")
+        piece.item = item_id(name, game.version)
+        slot = ARMOR[name].slot
+        if slot in worn:
+            raise InputError(f"{worn[slot]} and {name} both take the place of the {SLOTS[slot]}")
+        worn[slot] = name
+        for key in ENCHANTMENTS:
+            require_between(f"{key} of {name}", getattr(piece, key), 0, limits.ENCHANTMENT_LEVEL)
+
+
+def check_blast(blast: Blast, game: Game) -> None:
+    blast.source = plain_id(blast.source)
+    if blast.source not in SOURCES:
+        hint = did_you_mean(blast.source, SOURCES) or f"; the sources are {', '.join(SOURCES)}"
+        raise InputError(f"unknown source {blast.source!r}{hint}")
+    if SOURCES[blast.source].is_wind and not game.behaviour.has_wind_charges:
+        raise InputError(f"game {game.version} has no {blast.source}")
+    check_tick(blast.tick)
+    check_position("pos", blast.pos)
+    if blast.power is not None:
+        require_between("power", blast.power, 0, limits.POWER)
+
+
+def check_use(use: Use, game: Game) -> None:
+    check_tick(use.tick)
+    check_cell("at", use.at, game)

@@ -1,0 +1,107 @@
+"""Checks of `expect` entries: one that could pass without testing anything is an error."""
+
+import math
+from collections.abc import Collection
+from typing import TypeVar, cast
+
+from ticksim import limits
+from ticksim.errors import InputError, did_you_mean
+from ticksim.game.catalogue import Game, get_game
+from ticksim.game.items import item_id
+from ticksim.scene.decoding import entry_label
+from ticksim.scene.entries import check_cell, check_position, check_tick, check_vector, plain_state
+from ticksim.scene.model import Expect, Scene, Spawn
+
+Corner = TypeVar("Corner", bound=tuple[float, ...])
+
+_OF_AN_ENTITY = ("pos", "motion", "health", "alive", "inside")
+_OF_AN_EXPLOSION = ("exploded_at", "exploded_inside")
+_OF_THE_WORLD = ("block", "intact", "dropped")
+_WITH_TOLERANCE = ("pos", "motion", "health", "exploded_at")
+
+
+def known_name(text: str, names: Collection[str]) -> str:
+    name = text.strip()
+    if name not in names:
+        raise InputError(f"no entity is named {name!r}{did_you_mean(name, names)}")
+    return name
+
+
+def check_expect(expect: Expect, game: Game, named: dict[str, list[Spawn]]) -> None:
+    """Also puts ids in their plain form, and the lowest corner of each box first."""
+    _check_keys(expect)
+    if expect.tick is not None:
+        check_tick(expect.tick)
+    if expect.games is not None:
+        expect.games = [get_game(version.strip()).version for version in expect.games]
+        if not expect.games:
+            raise InputError("'games' is empty, so this would never be tested")
+        if game.version not in expect.games:
+            game = get_game(expect.games[0])
+    if expect.entity is not None:
+        expect.entity = known_name(expect.entity, named)
+        _check_subject(expect, named[expect.entity])
+    _check_numbers(expect)
+    if expect.block is not None and expect.at:
+        expect.block = plain_state(expect.block, game)
+        check_cell("at", expect.at, game)
+    for corner in expect.intact or ():
+        check_cell("intact", corner, game)
+    expect.inside = _ordered(expect.inside)
+    expect.exploded_inside = _ordered(expect.exploded_inside)
+    expect.intact = _ordered(expect.intact)
+    expect.dropped = {item_id(item, game.version): amount for item, amount in expect.dropped.items()}
+    for item, amount in expect.dropped.items():
+        least, most = (amount, amount) if isinstance(amount, int) else amount
+        if not 0 <= least <= most:
+            raise InputError(f"dropped {item} must be a number from 0 up, or [least, most]")
+
+
+def require_reachable(scene: Scene) -> None:
+    """Refuses an expectation past the scene's end. `checked` does not, as any run may be cut short."""
+    for index, expect in enumerate(scene.expect):
+        if expect.tick is not None and expect.tick > scene.ticks:
+            cause = f"tick {expect.tick} is past the end of the scene, which has {scene.ticks} ticks"
+            raise InputError(f"{entry_label('expect', index)}: {cause}")
+
+
+def _check_keys(expect: Expect) -> None:
+    def given(keys: tuple[str, ...]) -> list[str]:
+        return [key for key in keys if getattr(expect, key) not in (None, {})]
+
+    if (expect.block is None) != (expect.at is None):
+        raise InputError("'block' and 'at' go together")
+    if expect.entity is None and given(_OF_AN_ENTITY):
+        raise InputError(f"{given(_OF_AN_ENTITY)[0]!r} needs 'entity', the name of an entity")
+    useful = _OF_AN_ENTITY + _OF_AN_EXPLOSION + (_OF_THE_WORLD if expect.entity is None else ())
+    if not given(useful):
+        subject = "" if expect.entity is None else f" of {expect.entity!r}"
+        raise InputError(f"it expects nothing{subject}; add one of {', '.join(useful)}")
+    if expect.tolerance and not given(_WITH_TOLERANCE):
+        raise InputError(f"'tolerance' applies only to {', '.join(_WITH_TOLERANCE)}")
+
+
+def _check_subject(expect: Expect, spawns: list[Spawn]) -> None:
+    appearances = [spawn.tick for spawn in spawns if spawn.count]
+    if not appearances:
+        raise InputError(f"{expect.entity!r} has a count of 0")
+    if expect.tick is not None and expect.tick < min(appearances):
+        raise InputError(f"{expect.entity!r} appears at tick {min(appearances)}, after tick {expect.tick}")
+
+
+def _check_numbers(expect: Expect) -> None:
+    limits.require_between("tolerance", expect.tolerance, 0, limits.WORLD_RADIUS)
+    if expect.health is not None and not 0 <= expect.health < math.inf:
+        raise InputError(f"health cannot be {expect.health}")
+    if expect.motion:
+        check_vector("motion", expect.motion, limits.WORLD_RADIUS, limits.WORLD_RADIUS)
+    for key in ("pos", "exploded_at"):
+        if point := getattr(expect, key):
+            check_position(key, point)
+    for key in ("inside", "exploded_inside"):
+        for corner in getattr(expect, key) or ():
+            check_position(key, corner)
+
+
+def _ordered(box: tuple[Corner, Corner] | None) -> tuple[Corner, Corner] | None:
+    return box and cast(tuple[Corner, Corner], (tuple(map(min, *box)), tuple(map(max, *box))))

@@ -1,0 +1,76 @@
+"""Scenes as TOML, laid out as a person would write it."""
+
+import os
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import tomli_w
+
+from ticksim.files import AnyPath
+from ticksim.scene.checking import checked
+from ticksim.scene.model import Entry, Scene
+
+_ALWAYS_WRITTEN = ("game", "ticks")  # a reader should not have to know these defaults
+
+
+def to_toml(scene: Scene, folder: AnyPath = ".") -> str:
+    """The text of a scene file that is to be saved in `folder`."""
+    scene = checked(scene)
+    for placement in scene.schematics:
+        placement.file = _path_from(Path(folder), Path(placement.file))
+    settings: list[str] = []
+    tables: list[str] = []
+    for key, value in _given(scene).items():
+        if isinstance(value, Entry):
+            tables += ["", f"[{key}]", *_pairs(_given(value))]
+        elif isinstance(value, list) and value and isinstance(value[0], Entry):
+            for entry in value:
+                tables += ["", f"[[{key}]]", *_pairs(_given(entry))]
+        else:
+            settings += _pairs({key: value})
+    return "\n".join([*settings, *tables, ""])
+
+
+def _path_from(folder: Path, file: Path) -> str:
+    try:
+        return Path(os.path.relpath(file, folder.resolve())).as_posix()
+    except ValueError:  # on another drive
+        return file.as_posix()
+
+
+def _given(entry: Entry) -> dict[str, Any]:
+    """The keys whose values are not the defaults. Text is compared, to keep a motion of -0.0."""
+    return {
+        key: getattr(entry, name)
+        for name, key, default in _defaults(type(entry))
+        if repr(getattr(entry, name)) != default or key in _ALWAYS_WRITTEN
+    }
+
+
+@cache
+def _defaults(kind: type[Entry]) -> list[tuple[str, str, str]]:
+    return [
+        (
+            field.name,
+            field.encode_name,
+            repr(field.default_factory() if callable(field.default_factory) else field.default),
+        )
+        for field in msgspec.structs.fields(kind)
+    ]
+
+
+def _pairs(table: dict[str, Any]) -> list[str]:
+    return [f"{key} = {_inline(value)}" for key, value in table.items()]
+
+
+def _inline(value: object) -> str:
+    """tomli-w would give each number of a vector a line of its own."""
+    if isinstance(value, Entry):
+        value = _given(value)
+    if isinstance(value, dict):
+        return "{ " + ", ".join(_pairs(value)) + " }"
+    if isinstance(value, list | tuple):
+        return "[" + ", ".join(map(_inline, value)) + "]"
+    return tomli_w.dumps({"v": value}).removeprefix("v = ").removesuffix("\n")
