@@ -97,7 +97,10 @@ class Behaviour:
     fluid_changes_are_loud: bool = False
     honey_carry_height: float = 1.5000000999999998
     honey_carries_what_it_supports: bool = False
-    piston_arm_runs_through_plate: str = "east"
+    pressure_plate_inset: float = 0.125
+    toggled_torches_also_leave: bool = True
+    nether_wood_sounds_wooden: bool = False
+    throws_scatter_in_a_triangle: bool = False
 
     # Commands
     fuse_tag: str = "Fuse"
@@ -149,7 +152,9 @@ _1_20_1 = replace(
     water_bucket_wasted_on_waterlogged=True,
     honey_carry_height=1.5000010000000001,
     honey_carries_what_it_supports=True,
-    piston_arm_runs_through_plate="up",
+    pressure_plate_inset=0.0625,
+    nether_wood_sounds_wooden=True,
+    throws_scatter_in_a_triangle=True,
 )
 
 _26_1 = replace(
@@ -185,6 +190,7 @@ _26_1 = replace(
     support_checked_on_shape_update=True,
     copper_has_instruments=True,
     fluid_changes_are_loud=True,
+    toggled_torches_also_leave=False,
     fuse_tag="fuse",
 )
 

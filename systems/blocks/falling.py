@@ -1,0 +1,66 @@
+"""Blocks that fall: sand, gravel, concrete powder, anvils, the dragon egg and scaffolding."""
+
+from ticksim.game.blocks import BlockState, Cell
+from ticksim.systems.blocks.component import Component, number, with_flag
+from ticksim.systems.blocks.sides import COMPASS, DOWN, OPPOSITE, UP, Side, beside
+
+UNSUPPORTED = 7  # the `distance` at which scaffolding gives way
+
+
+class FallingBlock(Component):
+    def delay(self, state: BlockState) -> int:
+        return 5 if state.name == "dragon_egg" else 2
+
+    def on_arrive(self, cell: Cell, state: BlockState, old: BlockState) -> None:
+        self.bookings.book(cell, state.name, self.delay(state))
+
+    def on_shape_update(self, cell: Cell, state: BlockState, side: Side, neighbour: BlockState) -> BlockState:
+        self.bookings.book(cell, state.name, self.delay(state))
+        return state
+
+    def on_booking(self, cell: Cell, state: BlockState) -> None:
+        below = self.blocks[beside(cell, DOWN)]
+        if below.air or below.replaceable:
+            self.fall(cell, state)
+
+    def fall(self, cell: Cell, state: BlockState) -> None:
+        if not self.behaviour.falling_block_leaves_in_first_turn:
+            self.updater.remove(cell)
+        self.level.entities.start_falling(cell, state)
+
+
+class ConcretePowder(FallingBlock):
+    def on_shape_update(self, cell: Cell, state: BlockState, side: Side, neighbour: BlockState) -> BlockState:
+        for wet_side in (UP, *COMPASS):
+            other = beside(cell, wet_side)
+            if self.blocks[other].fluid == "water" and not self.faces.is_full(other, OPPOSITE[wet_side]):
+                return self.level.game.state(state.name.removesuffix("_powder"))
+        return super().on_shape_update(cell, state, side, neighbour)
+
+
+class Scaffolding(FallingBlock):
+    """Reaches up to six blocks out from a supported column."""
+
+    def delay(self, state: BlockState) -> int:
+        return 1
+
+    def on_booking(self, cell: Cell, state: BlockState) -> None:
+        distance = self._distance(cell, state)
+        hangs = distance > 0 and self.blocks[beside(cell, DOWN)].type is not state.type
+        new = with_flag(state.but("distance", str(distance)), "bottom", hangs)
+        if distance < UNSUPPORTED:
+            self.updater.loudly(cell, new)
+        elif number(state, "distance") == UNSUPPORTED:
+            self.fall(cell, with_flag(new, "waterlogged", False))
+        else:
+            self.updater.break_block(cell)
+
+    def _distance(self, cell: Cell, state: BlockState) -> int:
+        below = self.blocks[beside(cell, DOWN)]
+        if below.type is not state.type and self.faces.is_full(beside(cell, DOWN), UP):
+            return 0
+        around = [self.blocks[beside(cell, side)] for side in COMPASS]
+        return min(
+            number(below, "distance") if below.type is state.type else UNSUPPORTED,
+            *(number(other, "distance") + 1 if other.type is state.type else UNSUPPORTED for other in around),
+        )

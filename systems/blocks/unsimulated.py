@@ -1,0 +1,222 @@
+"""Blocks whose behaviour ticksim lacks. Each stops the run at the moment when it would have to act."""
+
+from __future__ import annotations
+
+from ticksim.game.blocks import BlockState, BlockType, Cell
+from ticksim.systems.blocks.component import Component, is_set, number, with_flag
+from ticksim.systems.blocks.sides import (
+    COMPASS,
+    DOWN,
+    NAMES,
+    OPPOSITE,
+    SIDES,
+    UP,
+    Side,
+    behind,
+    beside,
+    facing,
+    neighbours,
+)
+from ticksim.systems.blocks.switches import SteadySource, Switch, output_of
+
+_OPEN_NIGHT_SKY = 11  # what an inverted daylight detector gives; more under a roof
+
+
+class Watched(Component):
+    """A block that can act without an update, so that it is looked at in every tick."""
+
+    lacks = True
+
+    def on_arrive(self, cell: Cell, state: BlockState, old: BlockState) -> None:
+        self.updater.watch(cell, state)
+
+
+class DaylightDetector(Watched, SteadySource):
+    """It is always midnight."""
+
+    def on_watch(self, cells: list[Cell]) -> None:
+        if self.level.tick % 20 == 0:
+            for cell in cells:
+                state = self.blocks[cell]
+                power = number(state, "power")
+                if power < _OPEN_NIGHT_SKY if is_set(state, "inverted") else power > 0:
+                    self.refuse(cell, state, "follow the light")
+
+
+class Machine(Component):
+    """Command blocks, crafters, bells and the like, which act when their power changes."""
+
+    lacks = True
+
+    def on_neighbour_update(self, cell: Cell, state: BlockState, sender: BlockType) -> None:
+        if self.power.reaches(cell) != (is_set(state, "powered") or is_set(state, "triggered")):
+            self.refuse(cell, state, "react to its power")
+
+
+class Archive(Component):
+    """Jukeboxes, lecterns and chiseled bookshelves: their reading depends on data that is not kept."""
+
+    is_readable = True
+    may_refuse = True
+
+    def reading(self, cell: Cell, state: BlockState) -> int:
+        if any(is_set(state, flag) for flag in state.properties if flag.startswith(("has_", "slot_"))):
+            self.refuse(cell, state, "be read by a comparator")
+        return 0
+
+
+class Lectern(Archive, SteadySource):
+    pass
+
+
+class Target(SteadySource):
+    may_refuse = True
+
+    def on_booking(self, cell: Cell, state: BlockState) -> None:
+        self.updater.loudly(cell, state.but("power", "0"))
+
+
+class Tripwire(Component):
+    lacks = True
+
+    def on_touch(self, cell: Cell, state: BlockState) -> None:
+        x, y, z = cell
+        low, high = (0.0625, 0.15625) if is_set(state, "attached") else (0, 0.5)
+        if not is_set(state, "powered") and self.level.entities.overlapping(
+            (x, y + low, z), (x + 1, y + high, z + 1)
+        ):
+            self.refuse(cell, state, "be tripped")
+
+    def on_booking(self, cell: Cell, state: BlockState) -> None:
+        if is_set(state, "powered"):
+            self.refuse(cell, state, "be released")
+
+    def on_leave(self, cell: Cell, state: BlockState, new: BlockState, by_piston: bool) -> None:
+        if new.type is not state.type and is_set(state, "attached"):
+            self.refuse(cell, state, "be cut from its hooks")
+
+    def on_shape_update(self, cell: Cell, state: BlockState, side: Side, neighbour: BlockState) -> BlockState:
+        if side not in COMPASS:
+            return state
+        is_hook = neighbour.name == "tripwire_hook" and facing(neighbour) == OPPOSITE[side]
+        return with_flag(state, NAMES[side], is_hook or neighbour.type is state.type)
+
+
+class TripwireHook(Switch):
+    lacks = True
+
+    def on_leave(self, cell: Cell, state: BlockState, new: BlockState, by_piston: bool) -> None:
+        if new.type is not state.type and is_set(state, "attached"):
+            self.refuse(cell, state, "let go of its wire")
+        super().on_leave(cell, state, new, by_piston)
+
+
+class LightningRod(SteadySource):
+    """There is no weather, so it only ever turns off."""
+
+    def strong_power(self, cell: Cell, state: BlockState, toward: Side) -> int:
+        return output_of(state) if toward == behind(state) else 0
+
+
+def _is_still_water(state: BlockState) -> bool:
+    return state.name == "water" and state.fluid_source
+
+
+_BUBBLE_DRAG = {"soul_sand": "false", "magma_block": "true"}
+
+
+class BubbleSource(Component):
+    """Soul sand and magma."""
+
+    may_refuse = True
+
+    @classmethod
+    def is_inert(cls, state: BlockState) -> bool:
+        return True  # it only reacts to water, which is not inert
+
+    def on_arrive(self, cell: Cell, state: BlockState, old: BlockState) -> None:
+        self.bookings.book(cell, state.name, 20)
+
+    def on_shape_update(self, cell: Cell, state: BlockState, side: Side, neighbour: BlockState) -> BlockState:
+        if side == UP and neighbour.name == "water":
+            self.bookings.book(cell, state.name, 20)
+        return state
+
+    def on_booking(self, cell: Cell, state: BlockState) -> None:
+        if _is_still_water(self.blocks[beside(cell, UP)]) and "bubble_column" not in self.level.scene.static:
+            self.refuse(cell, state, "raise a bubble column")
+
+
+class BubbleColumn(Component):
+    may_refuse = True
+
+    def on_shape_update(self, cell: Cell, state: BlockState, side: Side, neighbour: BlockState) -> BlockState:
+        if side in (DOWN, UP) or not self._is_fed(cell, state):
+            self.bookings.book(cell, state.name, 5)
+        return state
+
+    def on_booking(self, cell: Cell, state: BlockState) -> None:
+        if not self._is_fed(cell, state):
+            self.refuse(cell, state, "vanish or turn round")
+        elif _is_still_water(self.blocks[beside(cell, UP)]):
+            self.refuse(cell, state, "rise further")
+
+    def _is_fed(self, cell: Cell, state: BlockState) -> bool:
+        below = self.blocks[beside(cell, DOWN)]
+        return below is state or _BUBBLE_DRAG.get(below.name) == state.properties["drag"]
+
+
+class Sponge(Component):
+    may_refuse = True
+
+    def on_arrive(self, cell: Cell, state: BlockState, old: BlockState) -> None:
+        self.on_neighbour_update(cell, state, state.type)
+
+    def on_neighbour_update(self, cell: Cell, state: BlockState, sender: BlockType) -> None:
+        if any(self.blocks[other].fluid == "water" for other in neighbours(cell)):
+            self.refuse(cell, state, "soak up water")
+
+
+class Trodden(Component):
+    """Farmland and paths turn to dirt under a solid block."""
+
+    may_refuse = True
+
+    @classmethod
+    def is_inert(cls, state: BlockState) -> bool:
+        return True
+
+    def on_shape_update(self, cell: Cell, state: BlockState, side: Side, neighbour: BlockState) -> BlockState:
+        if side == UP and neighbour.solid and not neighbour.name.endswith(("_fence_gate", "moving_piston")):
+            self.refuse(cell, state, "turn to dirt")
+        return state
+
+
+class Growth(Component):
+    """Dripstone, chorus, dripleaves and hanging plants, which come down piece by piece."""
+
+    may_refuse = True
+
+    def on_shape_update(self, cell: Cell, state: BlockState, side: Side, neighbour: BlockState) -> BlockState:
+        holders = self._holding_sides(state)
+        if side in holders and not any(self._holds(cell, state, holder) for holder in holders):
+            self.refuse(cell, state, "lose its support")
+        return state
+
+    @staticmethod
+    def _holding_sides(state: BlockState) -> tuple[Side, ...]:
+        if state.name == "cocoa":
+            return (facing(state),)
+        if state.name.startswith("chorus"):
+            return tuple(side for side in SIDES if side != UP)
+        stands = "dripleaf" in state.name or state.properties.get("vertical_direction") == "up"
+        return (DOWN,) if stands else (UP,)
+
+    def _holds(self, cell: Cell, state: BlockState, side: Side) -> bool:
+        holder = self.blocks[beside(cell, side)]
+        is_kin = holder.name.split("_")[0] == state.name.split("_")[0]
+        is_ground = side == DOWN or not state.name.startswith("chorus")
+        return is_kin or (
+            is_ground
+            and (holder.name.endswith("_leaves") or self.faces.is_full(beside(cell, side), OPPOSITE[side]))
+        )

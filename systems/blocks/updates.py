@@ -1,0 +1,81 @@
+"""What the rest of the simulation asks of blocks."""
+
+from __future__ import annotations
+
+from itertools import product
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ticksim.errors import InputError
+from ticksim.game.blocks import BlockState, Cell, Cuboid
+from ticksim.systems.blocks.comparators import ComparatorOutput
+from ticksim.systems.blocks.containers import Container, Contents, packed
+from ticksim.systems.blocks.stored import attach
+from ticksim.systems.blocks.updater import Updater
+
+if TYPE_CHECKING:
+    from ticksim.schematics.build import Build, Region
+    from ticksim.world.level import Level
+
+
+class BlockUpdates(Updater):
+    def __init__(self, level: Level) -> None:
+        super().__init__(level)
+        for fill in level.scene.blocks:
+            state = level.game.state(fill.block)
+            if fill.tick == 0 and self.components[state].defines("on_watch"):
+                for x, y, z in product(
+                    *(range(low, high + 1) for low, high in zip(*fill.corners, strict=True))
+                ):
+                    self.watch((x, y, z), state)
+
+    def set(self, cell: Cell, state: BlockState) -> None:
+        """Change a block with all its updates, as a command, an explosion or landing sand does."""
+        self.loudly(cell, state)
+
+    place = set
+
+    def use(self, cell: Cell) -> None:
+        """A right click by a player who faces south."""
+        state = self.blocks[cell]
+        self.components[state].on_click(cell, state)
+
+    def touch(self, cell: Cell) -> None:
+        state = self.blocks[cell]
+        self.components[state].on_touch(cell, state)
+
+    def fill_container(self, cell: Cell, items: dict[str, int]) -> None:
+        """Replace a container's contents. The build of tick 0 is put down without updates."""
+        state = self.blocks[cell]
+        if not isinstance(self.components[state], Container):
+            raise InputError(f"the {state.name} at {list(cell)} cannot hold items")
+        attach(self.blocks, cell, packed(cell, state, items))
+        if self.level.tick:
+            self.call_comparators(cell)
+
+    def restore(self, build: Build) -> None:
+        """Take over what a saved build holds apart from its block states."""
+        for cell, stacks in build.contents.items():
+            attach(self.blocks, cell, Contents(dict(stacks)))
+        for cell, output in build.comparator_outputs.items():
+            attach(self.blocks, cell, ComparatorOutput(output))
+        for pending in build.pending_ticks:
+            bookings = self.fluid_bookings if pending.is_fluid else self.bookings
+            bookings.book(pending.cell, pending.name, pending.delay, pending.priority)
+        for region in build.regions:
+            self._watch_region(region)
+
+    def _watch_region(self, region: Region) -> None:
+        for index, state in enumerate(region.palette):
+            if state and self.components[state].defines("on_watch"):
+                for x, y, z in (np.argwhere(region.indices == index)[:, [2, 0, 1]] + region.corner).tolist():
+                    self.watch((x, y, z), state)
+
+    def carried_by(self, cell: Cell) -> BlockState | None:
+        """The block that a moving piston carries."""
+        return self.moving[cell].carried if cell in self.moving else None
+
+    def moving_blocks(self) -> list[tuple[Cell, BlockState, tuple[Cuboid, ...]]]:
+        """Each moving block's cell, what it carries, and its boxes relative to that cell."""
+        return [(cell, block.carried, block.shape.boxes) for cell, block in self.moving.items()]
