@@ -9,14 +9,13 @@ from typing import Annotated
 
 import typer
 
-from ticksim.cli.common import note
+from ticksim.cli.common import BAD_INPUT, note
 from ticksim.errors import TicksimError
 
 COMMANDS = (
     *("run", "view", "render", "scenes", "new", "inspect"),
     *("test", "diff", "explain", "blast", "lag", "aim", "sweep", "export", "schema"),
 )
-BAD_INPUT = 2
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -9,9 +9,12 @@ import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
+
+if TYPE_CHECKING:
+    from ticksim.scene.model import Scene
 
 SceneArgument = Annotated[
     str, typer.Argument(metavar="SCENE", help="A scene file, a schematic, or the name of a bundled scene.")
@@ -25,10 +28,35 @@ SeedOption = Annotated[
 TicksOption = Annotated[
     int | None, typer.Option("--ticks", metavar="N", help="This many ticks, not the scene's own number.")
 ]
+UseOption = Annotated[
+    list[tuple[int, int, int]] | None,
+    typer.Option("--use", metavar="X Y Z", help="Click this block in tick 1. It may be repeated."),
+]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON for other programs.")]
 
+BAD_INPUT = 2  # the exit code
 _CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 _QUIET_SECONDS = 0.5  # work that is over sooner shows no bar
+
+
+def load_with_uses(
+    source: str,
+    game: str | None,
+    seed: int | None,
+    ticks: int | None,
+    uses: list[tuple[int, int, int]] | None,
+) -> "Scene":
+    """The scene that the shared options describe."""
+    from ticksim.game.catalogue import get_game
+    from ticksim.scene.entries import check_cell
+    from ticksim.scene.loading import load
+    from ticksim.scene.model import Use
+
+    scene = load(source, game=game, seed=seed, ticks=ticks)
+    for cell in uses or ():
+        check_cell("--use", cell, get_game(scene.game))
+        scene.uses.append(Use(cell, tick=min(1, scene.ticks)))
+    return scene
 
 
 def printable(text: str) -> str:

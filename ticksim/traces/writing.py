@@ -13,7 +13,7 @@ import msgspec
 
 from ticksim.errors import InputError
 from ticksim.files import replacing
-from ticksim.traces.format import CELL_TYPE, FORMAT, Header, StartingWorld, is_compressed, is_trace
+from ticksim.traces.format import CELL_TYPE, FORMAT, Header, StartingWorld, is_compressed
 
 if TYPE_CHECKING:
     from ticksim.simulation import Simulation
@@ -22,17 +22,13 @@ if TYPE_CHECKING:
 def write_trace(simulation: Simulation, path: str | Path, name: str = "") -> None:
     """Run a new simulation to its end and write its trace to a .jsonl or .jsonl.gz file."""
     with recording(simulation, path, name) as record:
-        record()
-        while simulation.tick < simulation.scene.ticks:
-            simulation.step()
+        for _ in simulation.ticks():
             record()
 
 
 @contextmanager
 def recording(simulation: Simulation, path: str | Path, name: str = "") -> Iterator[Callable[[], None]]:
     """Gives a function to call at frame 0 and after each step. The file appears only when it is whole."""
-    if not is_trace(path):
-        raise InputError(f"{path}: the name of a trace ends in .jsonl or .jsonl.gz")
     if simulation.tick != 0:
         raise InputError(f"a trace starts at tick 0, and this simulation is at tick {simulation.tick}")
     encoder = msgspec.json.Encoder()

@@ -1,0 +1,123 @@
+"""ticksim diff"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated, TypeVar
+
+import typer
+
+from ticksim.cli.common import JsonOption, TicksOption, print_json, print_table, progress, say
+from ticksim.errors import InputError
+from ticksim.wording import counted, rounded
+
+if TYPE_CHECKING:
+    from ticksim.traces.comparing import Comparison
+    from ticksim.traces.format import Frame
+
+T = TypeVar("T")
+_MOST_ROWS = 20
+
+
+@dataclass(frozen=True)
+class _Side:
+    label: str
+    frames: Iterator[Frame]
+    ticks: int | None  # None for a recording of the game
+
+
+def diff(
+    a: Annotated[str, typer.Argument(metavar="A", help="A trace or a scene.")],
+    b: Annotated[str | None, typer.Argument(metavar="[B]", help="Another; A again if left out.")] = None,
+    game: Annotated[
+        list[str] | None,
+        typer.Option(metavar="VERSION", help="Once for both scenes, or twice: for A, for B."),
+    ] = None,
+    seed: Annotated[
+        list[int] | None, typer.Option(metavar="N", help="Once for both scenes, or twice: for A, for B.")
+    ] = None,
+    ticks: TicksOption = None,
+    json: JsonOption = False,
+) -> None:
+    """Compare two runs: where they first differ, and how far apart they end.
+
+    With one scene, --game or --seed given once compares the scene as written with that version or seed.
+    The exit code is 0 if the runs are equal and 1 if not.
+    """
+    from ticksim.traces.comparing import compare, without_drops
+    from ticksim.traces.format import is_trace
+
+    if b is None and not (game or seed):
+        raise InputError("there is nothing to compare with; add a second file, or another --game or --seed")
+    sources = a, b or a
+    games, seeds = _for_each_side("--game", game, b), _for_each_side("--seed", seed, b)
+    if b is None and game and seed and len(game) != len(seed):  # the one that is given once is for both
+        games, seeds = (game[0], game[-1]), (seed[0], seed[-1])
+    if all(map(is_trace, sources)) and (game or seed or ticks is not None):
+        raise InputError("--game, --seed and --ticks apply to scenes, and a trace cannot be run again")
+    left, right = (_side(*chosen, ticks) for chosen in zip(sources, games, seeds, strict=True))
+    frames = [left.frames, right.frames]
+    if with_game := left.ticks is None or right.ticks is None:
+        frames = [without_drops(side) for side in frames]
+    with progress("Comparing", (left.ticks or right.ticks or 0) + 1) as advance:
+        comparison = compare((advance(1) or frame for frame in frames[0]), frames[1])
+    if json:
+        print_json(comparison)
+    else:
+        say(f"A: {left.label}\nB: {right.label}")
+        if with_game:
+            say("Dropped items are left out, as the game draws their flight by chance.")
+        _print(comparison)
+    raise typer.Exit(1 if comparison.first else 0)
+
+
+def _for_each_side(option: str, values: list[T] | None, b: str | None) -> tuple[T | None, T | None]:
+    if not values:
+        return None, None
+    if len(values) > 2:
+        raise InputError(f"{option} can be given once or twice")
+    return None if len(values) == 1 and b is None else values[0], values[-1]
+
+
+def _side(source: str, game: str | None, seed: int | None, ticks: int | None) -> _Side:
+    from ticksim.traces.format import is_trace
+    from ticksim.traces.reading import Trace
+
+    if is_trace(source):
+        trace = Trace(source)
+        header = trace.header
+        label = f"{source} (game {header.game})" if header else source
+        return _Side(label, trace.frames(), header.ticks if header else None)
+
+    from ticksim.scene.loading import load
+    from ticksim.simulation import Simulation
+
+    scene = load(source, game=game, seed=seed, ticks=ticks)
+    return _Side(f"{source} (game {scene.game}, seed {scene.seed})", Simulation(scene).frames(), scene.ticks)
+
+
+def _print(comparison: Comparison) -> None:
+    from ticksim.traces.comparing import shown
+
+    first = comparison.first
+    if not first:
+        say(f"Equal in {counted(comparison.frames, 'frame')}.")
+        return
+    say(f"\nFirst difference, in tick {first.tick}: {first.subject}, {first.field}")
+    say(f"  A: {shown(first.a)}\n  B: {shown(first.b)}\n")
+    if comparison.partings:
+        rows = [
+            (p.entity, f"{p.distance:.4g}", rounded(p.a_pos), p.a_tick, rounded(p.b_pos), p.b_tick)
+            for p in comparison.partings[:_MOST_ROWS]
+        ]
+        print_table(
+            ("entity", "ends apart", "last in A", "tick", "last in B", "tick"), rows, ("ends apart", "tick")
+        )
+        if len(comparison.partings) > _MOST_ROWS:
+            say(f"... and {len(comparison.partings) - _MOST_ROWS:,} more; --json lists them all")
+    else:
+        say("The entities that both runs have end in the same places.")
+    only_a, only_b = comparison.destroyed_only_in_a, comparison.destroyed_only_in_b
+    if only_a or only_b:
+        say(f"Blocks destroyed only in A: {only_a:,}; only in B: {only_b:,}")

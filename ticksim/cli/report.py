@@ -1,0 +1,125 @@
+"""The summary that `ticksim run` prints. It fits on a screen or two, however large the scene."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from itertools import groupby
+from pathlib import Path
+from typing import TypeVar
+
+from ticksim.cli.common import print_table, say
+from ticksim.scene.model import Scene, Vec
+from ticksim.testing.ends import End
+from ticksim.tools.summary import Summary, Volley
+from ticksim.wording import counted, exact, rounded
+
+T = TypeVar("T")
+_MOST_ROWS = 24
+_MOST_KINDS = 8
+
+
+def print_summary(source: str, scene: Scene, summary: Summary) -> None:
+    say(f"{Path(source).stem}: {scene.about}" if scene.about else source)
+    say(f"Game {summary.game}, seed {summary.seed}, {counted(summary.ticks, 'tick')}\n")
+    _print_explosions(summary.explosions)
+    say(f"Blocks destroyed: {_totals(summary.destroyed)}")
+    if summary.dropped:
+        say(f"Items dropped: {_totals(summary.dropped)}")
+    if summary.entities:
+        say()
+        _print_ends(scene, summary.entities)
+    for name, states in summary.followed.items():
+        say(f"\n{name}, tick by tick")
+        _print_states(states)
+
+
+def _totals(amounts: dict[str, int]) -> str:
+    kinds = [f"{amount:,} {name}" for name, amount in amounts.items()]
+    if len(kinds) > _MOST_KINDS:
+        kinds[_MOST_KINDS - 1 :] = [f"{len(kinds) - _MOST_KINDS + 1} more kinds"]
+    return f"{sum(amounts.values()):,} ({', '.join(kinds)})" if amounts else "none"
+
+
+def _print_abridged(
+    headings: Sequence[str], items: Sequence[T], row: Callable[[T], Sequence[object]], right: Sequence[str]
+) -> None:
+    if len(items) <= _MOST_ROWS:
+        print_table(headings, map(row, items), right)
+        return
+    half = _MOST_ROWS // 2 - 1
+    print_table(headings, [*map(row, items[:half]), ["..."] * len(headings), *map(row, items[-half:])], right)
+    say(f"({len(items) - 2 * half:,} rows are left out; --json lists everything)")
+
+
+def _print_explosions(volleys: list[Volley]) -> None:
+    if not volleys:
+        say("Explosions: none")
+        return
+    groups = [[volley] for volley in volleys]
+    if len(groups) > _MOST_ROWS:
+        groups = [list(same_tick) for _, same_tick in groupby(volleys, lambda volley: volley.tick)]
+    headings = "tick", "explosions", "power", "centre", "destroyed"
+    _print_abridged(headings, groups, _explosion_row, ("tick", "explosions", "power", "destroyed"))
+    say(f"\nExplosions: {sum(volley.count for volley in volleys):,}")
+
+
+def _explosion_row(group: list[Volley]) -> Sequence[object]:
+    powers = sorted({volley.power for volley in group})
+    return (
+        group[0].tick,
+        f"{sum(volley.count for volley in group):,}",
+        f"{powers[0]:g}" if len(powers) == 1 else f"{powers[0]:g} to {powers[-1]:g}",
+        _spread([volley.pos for volley in group], rounded),
+        f"{sum(volley.destroyed for volley in group):,}",
+    )
+
+
+def _spread(points: list[Vec], show: Callable[[Vec], str]) -> str:
+    """One point, or the box around several."""
+    if len(set(points)) == 1:
+        return show(points[0])
+    axes = list(zip(*points, strict=True))
+    return f"{rounded(map(min, axes), 1)} to {rounded(map(max, axes), 1)}"
+
+
+def _print_ends(scene: Scene, ends: list[End]) -> None:
+    starts = defaultdict(set)
+    for spawn in scene.entities:
+        starts[spawn.name].add(spawn.pos)
+    groups = defaultdict(list)
+    for end in ends:
+        groups[end.name, end.type, _outcome(end)].append(end)
+
+    def row(group: list[End]) -> Sequence[object]:
+        first = group[0]
+        places = [end.pos for end in group]
+        known = len(starts[first.name]) == len(set(places)) == 1
+        distance = f"{math.dist(next(iter(starts[first.name]))[::2], first.pos[::2]):,.2f}" if known else ""
+        number = sum(end.count for end in group)
+        what = first.type if number == 1 else f"{number:,} {first.type}"
+        return first.name, what, _outcome(first), distance, _spread(places, exact)
+
+    _print_abridged(("name", "type", "end", "range", "position"), list(groups.values()), row, ("range",))
+
+
+def _outcome(end: End) -> str:
+    if end.fate:
+        return f"{end.fate} in tick {end.tick}"
+    if end.health is not None:
+        return f"health {end.health:.4g}" if end.alive else "dead"
+    return "on the ground" if end.on_ground else f"speed {math.hypot(*end.motion):,.3f}"
+
+
+def _print_states(states: list[End]) -> None:
+    headings = ["tick", "x", "y", "z", "vx", "vy", "vz", "state"]
+    rows = [[state.tick, *state.pos, *state.motion, _state(state)] for state in states]
+    if len({state.id for state in states}) > 1 or any(state.count > 1 for state in states):
+        headings.insert(1, "id")
+        for row, state in zip(rows, states, strict=True):
+            row.insert(1, state.id if state.count == 1 else f"{state.id}-{state.id + state.count - 1}")
+    print_table(headings, rows, ("tick", "id"))
+
+
+def _state(state: End) -> str:
+    details = [f"{key} {value}" for key in ("fuse", "health") if (value := getattr(state, key)) is not None]
+    return state.fate or ", ".join(details + ["on the ground"] * state.on_ground)

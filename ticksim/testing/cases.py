@@ -1,0 +1,95 @@
+"""A test: one scene in one game version, held against its expectations and its golden trace."""
+
+from collections.abc import Callable, Iterator
+from contextlib import nullcontext
+from dataclasses import dataclass
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from ticksim.errors import InputError
+from ticksim.files import naming
+from ticksim.game.versions import VERSIONS
+from ticksim.scene.loading import find_scene, load
+from ticksim.scene.model import Scene
+from ticksim.simulation import Simulation
+from ticksim.testing.expectations import Checker, Failure, applying
+from ticksim.testing.finding import golden_games, golden_path
+from ticksim.traces.comparing import difference, shown
+from ticksim.traces.reading import Trace
+from ticksim.traces.writing import recording
+from ticksim.wording import command_line
+
+
+@dataclass(frozen=True)
+class Case:
+    source: str  # a path or a bundled name, as the user gave it
+    scene: Scene
+    golden: Path | None  # belongs to the scene's own seed
+    records: bool = False  # writes the golden trace in place of comparing with it
+
+    @property
+    def expectations(self) -> int:
+        return len(applying(self.scene))
+
+    def run(self, seed: int, pulse: Callable[[], None] = lambda: None) -> list[Failure]:
+        """What fails with this seed. `pulse` is called at every frame."""
+        with naming(self.source):
+            simulation = Simulation(replace(self.scene, seed=seed))
+            checker = Checker(simulation)
+        golden = self.golden if seed == self.scene.seed else None
+        wanted = Trace(golden).frames() if golden and not self.records else None
+        departure = None
+        with (
+            recording(simulation, golden, Path(self.source).stem)
+            if golden and self.records
+            else nullcontext() as record
+        ):
+            for tick in checker.ticks():
+                pulse()
+                if record:
+                    record()
+                if wanted and not departure:
+                    departure = difference(next(wanted, None), simulation.frame(), tick)
+        if wanted and not departure and (further := next(wanted, None)):
+            departure = difference(further, None, simulation.tick)
+        if not departure:
+            return checker.failures
+        subject = f"{departure.subject}, {departure.field}"
+        return [
+            *checker.failures,
+            Failure(None, departure.tick, subject, shown(departure.a), shown(departure.b)),
+        ]
+
+    def report(self, seed: int, failures: list[Failure]) -> str:
+        """Wanted and got for each failure, and the command that shows it."""
+        return "\n".join(self._report(seed, failures))
+
+    def _report(self, seed: int, failures: list[Failure]) -> Iterator[str]:
+        for failure in failures:
+            options = "--game", self.scene.game, "--seed", seed, "--tick", failure.tick
+            yield f"{failure}\n  look:   {command_line('view', self.source, *options)}"
+            if failure.index is None:
+                update = command_line("test", self.source, "--game", self.scene.game, "--update")
+                yield f"  accept: {update}"
+
+
+def cases_of(source: str, games: list[str], update: bool = False) -> list[Case]:
+    """One for each of `games`, which may hold "all", or for the scene's own version."""
+    path = find_scene(source)
+    if update and path != Path(source):
+        raise InputError(
+            f"{source}: copy a bundled scene with 'ticksim new' before recording its golden trace"
+        )
+    chosen = dict.fromkeys(version for game in games for version in (VERSIONS if game == "all" else [game]))
+    recorded = golden_games(path)
+    cases = []
+    for game in chosen or [None]:
+        scene = load(source, game=game)
+        has_golden = update or scene.game in recorded
+        cases.append(Case(source, scene, golden_path(path, scene.game) if has_golden else None, update))
+    if recorded and not games and not cases[0].golden:
+        # Changing the scene's version must not switch its test off.
+        cause = f"its golden trace is for game {' and '.join(recorded)}, but the scene is for {scene.game}"
+        raise InputError(f"{source}: {cause}; record one with: {command_line('test', source, '--update')}")
+    return cases

@@ -1,0 +1,189 @@
+"""Holding a run against the `expect` entries of its scene."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ticksim.scene.decoding import entry_label
+from ticksim.scene.expectations import require_reachable
+from ticksim.scene.model import Expect, Scene, Vec
+from ticksim.simulation import Simulation
+from ticksim.testing.ends import End, Ends
+from ticksim.wording import counted, exact
+
+Miss: TypeAlias = tuple[str, str, str]  # subject, wanted, got
+
+
+@dataclass(frozen=True)
+class Failure:
+    index: int | None  # into scene.expect; None for the golden trace
+    tick: int  # the frame that shows it best
+    subject: str
+    wanted: str
+    got: str
+    about: str = ""
+
+    def __str__(self) -> str:
+        source = "golden trace" if self.index is None else entry_label("expect", self.index)
+        heading = f"{source}{f' ({self.about})' if self.about else ''}, tick {self.tick}: {self.subject}"
+        return f"{heading}\n  wanted: {self.wanted}\n  got:    {self.got}"
+
+
+def applying(scene: Scene) -> dict[int, Expect]:
+    """The entries that apply in the scene's game version, by their index."""
+    return {i: entry for i, entry in enumerate(scene.expect) if not entry.games or scene.game in entry.games}
+
+
+def check(scene: Scene) -> list[Failure]:
+    """Run the scene and return what failed to hold."""
+    checker = Checker(Simulation(scene))
+    for _ in checker.ticks():
+        pass
+    return checker.failures
+
+
+class Checker:
+    """Call `observe` at frame 0 and after each step, or let `ticks` do so; then read `failures`."""
+
+    def __init__(self, simulation: Simulation) -> None:
+        scene = simulation.scene
+        require_reachable(scene)
+        self.failures: list[Failure] = []
+        self.ends = Ends(simulation)
+        self._simulation = simulation
+        self._due: dict[int, list[int]] = defaultdict(list)
+        for index, expect in applying(scene).items():
+            self._due[scene.ticks if expect.tick is None else expect.tick].append(index)
+        self._needs_explosions = any(e.intact or e.exploded_at or e.exploded_inside for e in scene.expect)
+        self._explosions: dict[int, NDArray[Any]] = {}
+        self._destroyed: dict[int, NDArray[np.int32]] = {}
+
+    def ticks(self) -> Iterator[int]:
+        """Run to the end, yielding at each frame."""
+        for tick in self._simulation.ticks():
+            self.observe()
+            yield tick
+
+    def observe(self) -> None:
+        simulation = self._simulation
+        self.ends.observe()
+        if self._needs_explosions and len(simulation.explosions):
+            self._explosions[simulation.tick] = simulation.explosions.copy()
+            self._destroyed[simulation.tick] = simulation.destroyed.copy()
+        for index in self._due.get(simulation.tick, ()):
+            expect = simulation.scene.expect[index]
+            self.failures += [
+                Failure(index, tick, *miss, expect.about) for tick, miss in self._misses(expect)
+            ]
+
+    def _misses(self, expect: Expect) -> Iterator[tuple[int, Miss]]:
+        now = self._simulation.tick
+        ends = self.ends.of(expect.entity) if expect.entity else []
+        if expect.entity and not ends:
+            yield now, (expect.entity, "that it has appeared", "it has not")
+            return
+        # One miss for a name says enough, also if a thousand entities share it.
+        yield from next(filter(None, ([(now, m) for m in _of_entity(expect, end)] for end in ends)), ())
+        if expect.exploded_at:
+            wanted = f"at {exact(expect.exploded_at)}{_within(expect)}"
+            yield from self._of_explosions(expect, ends, (expect.exploded_at,) * 2, expect.tolerance, wanted)
+        if expect.exploded_inside:
+            yield from self._of_explosions(
+                expect, ends, expect.exploded_inside, 0.0, _box(expect.exploded_inside)
+            )
+        yield from self._of_world(expect)
+
+    def _of_explosions(
+        self, expect: Expect, ends: list[End], box: tuple[Vec, Vec], tolerance: float, wanted: str
+    ) -> Iterator[tuple[int, Miss]]:
+        now = self._simulation.tick
+        if not ends:
+            in_time = {t: rows for t, rows in self._explosions.items() if expect.tick in (None, t)}
+            nearest = []
+            for tick, rows in in_time.items():
+                gaps = _gap(rows["pos"], box)
+                nearest.append((gaps.min(), tick, rows["pos"][gaps.argmin()].tolist()))
+            gap, tick, centre = min(nearest, default=(np.inf, now, None))
+            if gap > tolerance:
+                yield tick, ("an explosion", wanted, f"the nearest at {exact(centre)}" if centre else "none")
+        for end in ends:
+            centre = self._centre(end)
+            if centre is None:
+                yield end.tick, (f"the explosion of {end.name}", wanted, f"none: {_whereabouts(end)}")
+                return
+            if expect.tick not in (None, end.tick) or _gap(centre, box) > tolerance:
+                when = "" if expect.tick is None else f" in tick {expect.tick}"
+                got = f"at {exact(centre)} in tick {end.tick}"
+                yield end.tick, (f"the explosion of {end.name}", wanted + when, got)
+                return
+
+    def _centre(self, end: End) -> list[float] | None:
+        """Where this entity exploded, if it did."""
+        rows = self._explosions.get(end.tick)
+        centres = [] if rows is None else rows["pos"][rows["serial"] == end.serial]
+        return centres[0].tolist() if len(centres) else None
+
+    def _of_world(self, expect: Expect) -> Iterator[tuple[int, Miss]]:
+        simulation = self._simulation
+        if expect.block and expect.at:
+            wanted, got = simulation.game.state(expect.block), simulation.block(expect.at)
+            written = [pair.partition("=")[0] for pair in expect.block.partition("[")[2].split(",") if pair]
+            if got.name != wanted.name or any(got.properties[k] != wanted.properties[k] for k in written):
+                yield simulation.tick, (f"the block at {exact(expect.at)}", expect.block, got.text)
+        if expect.intact:
+            lost = {tick: cells[_gap(cells, expect.intact) <= 0] for tick, cells in self._destroyed.items()}
+            if number := sum(map(len, lost.values())):
+                tick = next(tick for tick, cells in lost.items() if len(cells))
+                damage = (
+                    f"{counted(number, 'block')} destroyed, the first at {exact(min(lost[tick].tolist()))}"
+                )
+                yield tick, (f"the blocks {_box(expect.intact)}", "intact", damage)
+        for item, amount in expect.dropped.items():
+            least, most = (amount, amount) if isinstance(amount, int) else amount
+            if not least <= simulation.dropped[item] <= most:
+                span = str(least) if least == most else f"{least} to {most}"
+                yield simulation.tick, (f"{item} dropped", span, str(simulation.dropped[item]))
+
+
+def _of_entity(expect: Expect, end: End) -> Iterator[Miss]:
+    if expect.alive not in (None, end.alive):
+        yield end.name, "alive" if expect.alive else "gone", _whereabouts(end)
+    if expect.inside and (end.fate or _gap(end.pos, expect.inside) > 0):
+        yield end.name, _box(expect.inside), _whereabouts(end)
+    for key in ("pos", "motion", "health"):
+        wanted, got = getattr(expect, key), getattr(end, key)
+        if wanted is None:
+            continue
+        show: Any = str if key == "health" else exact
+        if end.fate or got is None:
+            found = _whereabouts(end) if end.fate else f"none, as it is a {end.type}"
+        elif (gap := np.abs(np.subtract(got, wanted)).max()) <= expect.tolerance:
+            continue
+        else:
+            found = f"{show(got)}, off by {gap:.3g}"
+        yield f"{key} of {end.name}", show(wanted) + _within(expect), found
+
+
+def _gap(points: ArrayLike, box: tuple[ArrayLike, ArrayLike]) -> Any:
+    """How far each point is outside the box on its worst axis; 0 or less if it is inside."""
+    return np.maximum(np.subtract(box[0], points), np.subtract(points, box[1])).max(axis=-1)
+
+
+def _whereabouts(end: End) -> str:
+    if end.fate:
+        return f"gone ({end.fate}) in tick {end.tick} at {exact(end.pos)}"
+    return f"{'' if end.alive else 'dead '}at {exact(end.pos)}"
+
+
+def _within(expect: Expect) -> str:
+    return f" within {expect.tolerance}" if expect.tolerance else ""
+
+
+def _box(corners: tuple[Vec, Vec]) -> str:
+    return f"inside {exact(corners[0])} to {exact(corners[1])}"

@@ -1,0 +1,62 @@
+"""Telling scenes from the other TOML and JSON files of a project. Cheap, as pytest does it for every file."""
+
+import glob
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+SUFFIXES = (".toml", ".json")
+_GOLDEN = ".golden.jsonl.gz"
+_HEAD_BYTES = 1 << 16
+_LIST = re.compile(
+    rb"""(?:\[\[\s*|\b)(?:blocks|entities|explosions|schematics|commands)["']?\s*(?:]]|[=:]\s*\[)"""
+)
+_PLACE = re.compile(
+    rb"""\b(?:pos|at|from)["']?\s*[=:]\s*\[\s*-?\d|\b(?:summon|setblock|fill) |"""
+    rb"""\.(?:litematic|schem|schematic|s?nbt|mcfunction)["']"""
+)
+_EXPECT = re.compile(rb"""\[\[\s*["']?expect["']?\s*]]|\bexpect["']?\s*[=:]\s*\[""")
+
+
+def golden_path(scene: Path, game: str) -> Path:
+    return scene.with_name(f"{_golden_stem(scene)}.{game}{_GOLDEN}")
+
+
+def golden_games(scene: Path) -> list[str]:
+    """The versions in which this scene has a golden trace."""
+    stem = _golden_stem(scene)
+    names = (path.name for path in scene.parent.glob(f"{glob.escape(stem)}.*{_GOLDEN}"))
+    between = (name.removeprefix(f"{stem}.").removesuffix(_GOLDEN) for name in names)
+    return sorted(game for game in between if re.fullmatch(r"[\d.]+", game))
+
+
+def _golden_stem(scene: Path) -> str:
+    return scene.name.removesuffix(".toml")
+
+
+def looks_like_a_scene(path: Path) -> bool:
+    """By its text alone, so that a scene with a mistake in it is reported and not passed over."""
+    if path.suffix.lower() not in SUFFIXES or not path.is_file():
+        return False
+    with path.open("rb") as file:
+        head = file.read(_HEAD_BYTES).replace(b"\0", b"")  # UTF-16 too must reach the loader's message
+    return bool(_LIST.search(head) and _PLACE.search(head))
+
+
+def is_a_test(path: Path) -> bool:
+    """Whether this is a scene with expectations or a golden trace."""
+    return looks_like_a_scene(path) and bool(_EXPECT.search(path.read_bytes()) or golden_games(path))
+
+
+def scenes_in(folder: Path) -> Iterator[Path]:
+    """Everything below the folder, in order, but for hidden folders and Python environments."""
+    for parent, folders, files in os.walk(folder):
+        hidden = "pyvenv.cfg" in files
+        folders[:] = [] if hidden else sorted(name for name in folders if not name.startswith("."))
+        paths = (Path(parent, name) for name in sorted(files) if not name.startswith("."))
+        yield from (path for path in paths if looks_like_a_scene(path) or _has_expect_tables(path))
+
+
+def _has_expect_tables(path: Path) -> bool:
+    return path.suffix.lower() in SUFFIXES and path.is_file() and bool(_EXPECT.search(path.read_bytes()))

@@ -1,0 +1,85 @@
+"""What a run did, in the terms of a cannon designer."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ticksim.scene.model import Vec
+from ticksim.simulation import Simulation
+from ticksim.testing.ends import End, Ends
+
+
+@dataclass
+class Volley:
+    """The explosions of one tick that share a centre and a power."""
+
+    tick: int
+    pos: Vec
+    power: float
+    count: int = 0
+    destroyed: int = 0
+
+
+@dataclass(frozen=True)
+class Summary:
+    game: str
+    seed: int
+    ticks: int
+    explosions: list[Volley]
+    destroyed: dict[str, int]  # by block, the most frequent first
+    dropped: dict[str, int]
+    entities: list[End]  # the named ones
+    followed: dict[str, list[End]]
+
+
+class Summariser:
+    """Call `observe` at frame 0 and after each step."""
+
+    def __init__(self, simulation: Simulation, follow: list[str]) -> None:
+        self._simulation = simulation
+        self._ends = Ends(simulation)
+        self._volleys: list[Volley] = []
+        self._destroyed: Counter[str] = Counter()
+        self._followed: dict[str, list[End]] = {name: [] for name in follow}
+
+    def observe(self) -> None:
+        simulation = self._simulation
+        self._ends.observe()
+        for name, states in self._followed.items():
+            states += self._ends.in_this_frame(name)
+        if len(simulation.explosions):
+            self._volleys += _merged(simulation.explosions, simulation.tick)
+        if len(simulation.destroyed):
+            self._destroyed.update(simulation.destroyed_blocks())
+
+    def summary(self) -> Summary:
+        scene = self._simulation.scene
+        return Summary(
+            game=scene.game,
+            seed=scene.seed,
+            ticks=self._simulation.tick,
+            explosions=self._volleys,
+            destroyed=dict(self._destroyed.most_common()),
+            dropped=dict(self._simulation.dropped.most_common()),
+            entities=self._ends.of(),
+            followed=self._followed,
+        )
+
+
+def _merged(explosions: NDArray[Any], tick: int) -> list[Volley]:
+    # Equal neighbours are merged in NumPy first, as a stack may hold a million.
+    keys = np.column_stack([explosions["pos"], explosions["power"]])
+    starts = np.flatnonzero(np.concatenate([[True], (keys[1:] != keys[:-1]).any(axis=1)]))
+    counts = np.diff(starts, append=len(keys))
+    destroyed = np.add.reduceat(explosions["destroyed"], starts)
+    volleys: dict[tuple[float, ...], Volley] = {}
+    for (x, y, z, power), count, blocks in zip(
+        keys[starts].tolist(), counts.tolist(), destroyed.tolist(), strict=True
+    ):
+        volley = volleys.setdefault((x, y, z, power), Volley(tick, (x, y, z), power))
+        volley.count += count
+        volley.destroyed += blocks
+    return list(volleys.values())
