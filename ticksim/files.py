@@ -5,12 +5,12 @@ import io
 import os
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO, TypeAlias
 
 from ticksim import limits
-from ticksim.errors import InputError
+from ticksim.errors import InputError, did_you_mean
 
 AnyPath: TypeAlias = str | os.PathLike[str]
 
@@ -22,6 +22,15 @@ def naming(place: object) -> Iterator[None]:
         yield
     except InputError as error:
         raise InputError(f"{place}: {error}") from None
+
+
+def existing_file(path: Path, noun: str = "file", other_names: Iterable[str] = ()) -> Path:
+    known = list(other_names)
+    with suppress(OSError, ValueError):  # a name that is too long, say, or a folder that is missing too
+        if path.exists():
+            return path
+        known += [sibling.name for sibling in path.parent.iterdir()]
+    raise InputError(f"{path}: there is no such {noun}{did_you_mean(path.name, known)}")
 
 
 def read_bytes(path: Path) -> bytes:

@@ -14,6 +14,7 @@ ENTITY_HEIGHT = 20_000_000
 ENCHANTMENT_LEVEL = 255
 NAME_LENGTH = 200
 FILE_BYTES = 128 * 2**20  # of a file, and of a schematic once unpacked
+REGIONS = 1000
 NBT_TAGS = 3_000_000  # values in a schematic, its packed block arrays aside
 
 

@@ -1,22 +1,27 @@
 """Checks of a whole scene, however it was made."""
 
-import math
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from itertools import product
 from pathlib import Path
 from typing import TypeVar
 
 from ticksim import limits
 from ticksim.errors import InputError, did_you_mean
-from ticksim.files import naming
-from ticksim.game.blocks import Cell
+from ticksim.files import existing_file, naming, read_text
 from ticksim.game.catalogue import Game, get_game, plain_id
-from ticksim.limits import require_at_most, require_between
+from ticksim.limits import require_between
+from ticksim.scene.budget import Budget
+from ticksim.scene.commands import command_lines, read_command
 from ticksim.scene.decoding import decode_scene, entry_label, to_document
-from ticksim.scene.entries import check_blast, check_cell, check_fill, check_spawn, check_use
+from ticksim.scene.entries import (
+    check_blast,
+    check_cell,
+    check_position,
+    check_tick,
+    check_use,
+)
 from ticksim.scene.expectations import check_expect, known_name
-from ticksim.scene.model import Fill, Placement, Rules, Scene, Spawn
+from ticksim.scene.model import Commands, Fill, Placement, Scene, Spawn
 
 T = TypeVar("T")
 
@@ -33,19 +38,12 @@ def checked_document(document: object, folder: Path) -> Scene:
     scene = decode_scene(document)
     game = get_game(scene.game)
     _check_settings(scene, game)
-    budget = _Budget()
-
-    def check_counted_fill(fill: Fill) -> None:
-        check_fill(fill, game)
-        budget.add_fill(fill)
-
-    def check_counted_spawn(spawn: Spawn) -> None:
-        check_spawn(spawn, game)
-        budget.add_spawn(spawn)
-
+    budget = Budget(game)
     _each("schematics", scene.schematics, lambda placement: _check_placement(placement, game, folder))
-    _each("blocks", scene.blocks, check_counted_fill)
-    _each("entities", scene.entities, check_counted_spawn)
+    _each("blocks", scene.blocks, budget.admit_fill)
+    _each("entities", scene.entities, budget.admit_spawn)
+    _each("commands", scene.commands, lambda commands: _expand(commands, scene, budget, folder))
+    scene.commands = []
     _each("explosions", scene.explosions, lambda blast: check_blast(blast, game))
     _each("uses", scene.uses, lambda use: check_use(use, game))
     _check_references(scene, game)
@@ -60,48 +58,13 @@ def _each(key: str, entries: Sequence[T], check: Callable[[T], None]) -> None:
             raise InputError(f"{entry_label(key, index, getattr(entry, 'name', None))}: {error}") from None
 
 
-class _Budget:
-    """Running totals, so that the entry that passes a limit is the one named."""
-
-    def __init__(self) -> None:
-        self.entities = self.blocks = self.late_blocks = 0
-        self.sections: set[tuple[int, ...]] = set()
-
-    def add_spawn(self, spawn: Spawn) -> None:
-        self.entities += spawn.count
-        require_at_most("entities", self.entities, limits.ENTITIES)
-
-    def add_fill(self, fill: Fill) -> None:
-        if fill.at:
-            volume = 1
-            self.sections.add((fill.at[0] >> 4, fill.at[1] >> 4, fill.at[2] >> 4))
-        else:
-            volume = math.prod(high - low + 1 for low, high in zip(*fill.corners, strict=True))
-        self.blocks += volume
-        require_at_most("blocks", self.blocks, limits.BLOCKS)
-        if fill.tick:
-            self.late_blocks += volume
-            require_at_most("blocks placed after tick 0", self.late_blocks, limits.LATE_BLOCKS)
-        if not fill.at:
-            self._add_sections(*fill.corners)
-        require_at_most(_SECTIONS, len(self.sections), limits.SECTIONS)
-
-    def _add_sections(self, lowest: Cell, highest: Cell) -> None:
-        spans = [range(low >> 4, (high >> 4) + 1) for low, high in zip(lowest, highest, strict=True)]
-        require_at_most(_SECTIONS, math.prod(map(len, spans)), limits.SECTIONS)
-        self.sections.update(product(*spans))
-
-
-_SECTIONS = "sections of 16x16x16 with blocks in them"
-
-
 def _check_settings(scene: Scene, game: Game) -> None:
     require_between("ticks", scene.ticks, 0, limits.TICKS)
     require_between("seed", scene.seed, -(2**63), 2**63 - 1)
     if not game.behaviour.has_decay_rules:
-        for field, rule in zip(Rules.__struct_fields__, Rules.__struct_encode_fields__, strict=True):
-            if rule.endswith("Decay") and getattr(scene.rules, field) != getattr(Rules(), field):
-                fixed = str(getattr(Rules(), field)).lower()
+        for rule, value in to_document(scene.rules).items():  # those that are not at their default
+            if rule.endswith("Decay"):
+                fixed = str(not value).lower()
                 raise InputError(f"rules: game {game.version} has no {rule}; it acts as if that were {fixed}")
     scene.static = [plain_id(name) for name in scene.static]
     for name in scene.static:
@@ -122,19 +85,41 @@ def _checked_rectangle(x0: int, z0: int, x1: int, z1: int) -> tuple[int, int, in
 
 def _check_placement(placement: Placement, game: Game, folder: Path) -> None:
     check_cell("at", placement.at, game)
-    placement.file = str(existing_file(placement.file, folder))
+    placement.file = str(_named_file(placement.file, folder))
 
 
-def existing_file(text: str, folder: Path) -> Path:
+def _named_file(text: str, folder: Path) -> Path:
     """Either kind of slash works everywhere, so that a scene can be shared."""
-    path = folder / text.replace("\\", "/")
-    try:
-        if path.is_file():
-            return path.resolve()
-        hint = did_you_mean(path.name, (sibling.name for sibling in path.parent.iterdir()))
-    except (OSError, ValueError):
-        hint = ""
-    raise InputError(f"there is no file {str(path)!r}{hint}")
+    return existing_file(folder / text.strip().replace("\\", "/")).resolve()
+
+
+def _expand(entry: str | Commands, scene: Scene, budget: Budget, folder: Path) -> None:
+    commands = Commands(text=entry) if isinstance(entry, str) else entry
+    check_tick(commands.tick)
+    if commands.origin:
+        check_position("origin", commands.origin)
+    text, label = _lines_of(commands, folder)
+    for number, line in command_lines(text):
+        with naming(f"{label} {number}"):
+            for made in read_command(line, budget.game, commands.origin):
+                made.tick = commands.tick
+                if isinstance(made, Fill):
+                    budget.admit_fill(made)
+                    scene.blocks.append(made)
+                else:
+                    budget.admit_spawn(made)
+                    scene.entities.append(made)
+
+
+def _lines_of(commands: Commands, folder: Path) -> tuple[str, str]:
+    """The text, and how messages name it."""
+    if commands.text is not None and commands.file is None:
+        return commands.text, "line"
+    if commands.file is None or commands.text is not None:
+        raise InputError("give either 'text' or 'file'")
+    path = _named_file(commands.file, folder)
+    with naming(commands.file):
+        return read_text(path), f"{commands.file}, line"
 
 
 def _check_references(scene: Scene, game: Game) -> None:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import tomllib
 from collections import Counter
 from importlib.resources import files
@@ -10,12 +11,16 @@ from typing import Any
 
 import msgspec
 
-from ticksim.errors import InputError, did_you_mean
-from ticksim.files import AnyPath, naming, read_text
+from ticksim.errors import InputError
+from ticksim.files import AnyPath, existing_file, naming, read_text
 from ticksim.scene.checking import checked_document
 from ticksim.scene.decoding import decode_scene
 from ticksim.scene.expectations import require_reachable
 from ticksim.scene.model import Scene
+from ticksim.schematics.placing import fitting_place
+from ticksim.schematics.reading import is_schematic, read_saved
+
+_TICKS_WITHOUT_SCENE = 200  # time for TNT to be lit, to go off, and for what it throws to follow
 
 
 def bundled_scenes() -> dict[str, Path]:
@@ -25,34 +30,43 @@ def bundled_scenes() -> dict[str, Path]:
 
 def find_scene(path_or_name: AnyPath) -> Path:
     """A file of that name comes before a bundled scene."""
-    path, name, bundled = Path(path_or_name), os.fspath(path_or_name), bundled_scenes()
-    if os.path.exists(path) and not path.is_dir():  # noqa: PTH110 (Path.exists raises on too long a name)
-        return path
-    if name in bundled:
+    name, bundled = os.fspath(path_or_name), bundled_scenes()
+    if name in bundled and not Path(name).is_file():
         return bundled[name]
-    if os.path.isdir(path):  # noqa: PTH112
-        raise InputError(f"{name}: this is a folder; name a scene in it")
-    nearby = [str(sibling) for sibling in path.parent.glob("*.*")] if os.path.isdir(path.parent) else []  # noqa: PTH112
-    raise InputError(
-        f"{name}: there is no such file or bundled scene{did_you_mean(name, [*bundled, *nearby])}"
-    )
+    return existing_file(Path(name), "file or bundled scene", bundled)
 
 
 def load(
     path_or_name: AnyPath, *, game: str | None = None, seed: int | None = None, ticks: int | None = None
 ) -> Scene:
-    """The checked scene of a TOML or JSON file, or of a bundled name. Arguments win over the file."""
+    """The checked scene of a scene file, a schematic, an .mcfunction file or a bundled name.
+
+    The arguments win over what the file says.
+    """
     path = find_scene(path_or_name)
-    chosen = {"game": game, "seed": seed, "ticks": ticks}
+    given = {"game": game, "seed": seed, "ticks": ticks}
+    chosen = {key: value for key, value in given.items() if value is not None}
     with naming(path_or_name):
-        document = _read_document(path)
-        scene = checked_document(
-            document | {key: value for key, value in chosen.items() if value is not None}, path.parent
-        )
+        if is_schematic(path):
+            document = _around_schematic(path, game)
+        elif path.suffix.lower() == ".mcfunction":
+            document = {"commands": [{"file": path.name}], "ticks": _TICKS_WITHOUT_SCENE}
+        else:
+            document = _read_document(path)
+        scene = checked_document(document | chosen, path.parent)
         # Cutting a run short does not make its expectations wrong.
         own_ticks = decode_scene({"ticks": document.get("ticks", Scene().ticks)}).ticks
         require_reachable(msgspec.structs.replace(scene, ticks=max(scene.ticks, own_ticks)))
     return scene
+
+
+def _around_schematic(path: Path, version: str | None) -> dict[str, Any]:
+    game, at = fitting_place(read_saved(path), version)
+    return {
+        "game": game.version,
+        "ticks": _TICKS_WITHOUT_SCENE,
+        "schematics": [{"file": path.name, "at": at}],
+    }
 
 
 def _read_document(path: Path) -> dict[str, Any]:
@@ -61,7 +75,9 @@ def _read_document(path: Path) -> dict[str, Any]:
     try:
         document = json.loads(text, object_pairs_hook=_without_repeats) if is_json else tomllib.loads(text)
     except ValueError as error:
-        raise InputError(f"not valid {'JSON' if is_json else 'TOML'}: {error}") from None
+        raise InputError(
+            f"not valid {'JSON' if is_json else 'TOML'}: {error}{_advice(text, error)}"
+        ) from None
     except RecursionError:
         raise InputError("its lists or tables are nested too deeply") from None
     except MemoryError:
@@ -80,3 +96,14 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
         raise InputError(f"the key {key!r} stands twice in one object")
     return table
+
+
+def _advice(text: str, error: ValueError) -> str:
+    """Quotes the line, and names the slips that the parsers' own words do not."""
+    place = re.search(r"line (\d+)", str(error))
+    line = text.split("\n")[int(place[1]) - 1].strip() if place else ""
+    if not line or len(line) > 200:
+        return ""
+    if wide := re.search("[，：＝“”‘’【】]", line):
+        return f" in {line!r}; type {wide[0]} as its plain ASCII form"
+    return f" in {line!r}" + ("; write paths with /" if "\\" in line else "")

@@ -1,21 +1,28 @@
 """A saved build in the terms of one game version, whatever format it came in."""
 
+from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ticksim.game.blocks import BlockState, Cell
-from ticksim.scene.model import Spawn
+from ticksim.scene.model import Spawn, Vec
 
 
 @dataclass(frozen=True)
 class Region:
-    """A box of blocks. Regions are put down in order; a None in the palette leaves its cell alone."""
+    """A box of blocks. A None in the palette leaves its cell alone. No cell has a block in two regions."""
 
     corner: Cell
     palette: list[BlockState | None]
     indices: NDArray[np.uint16]  # into the palette, as [y, z, x]
+
+    @property
+    def size(self) -> Cell:
+        height, length, width = self.indices.shape
+        return width, height, length
 
 
 @dataclass(frozen=True)
@@ -28,6 +35,15 @@ class PendingTick:
 
 
 @dataclass(frozen=True)
+class Unsimulated:
+    """An entity or a moving piston that ticksim cannot carry on from the file."""
+
+    name: str
+    pos: Vec
+    cause: str
+
+
+@dataclass(frozen=True)
 class Build:
     """Positions are those in the world, once the build is placed."""
 
@@ -37,3 +53,38 @@ class Build:
     comparator_outputs: dict[Cell, int] = field(default_factory=dict)
     entities: list[Spawn] = field(default_factory=list)
     pending_ticks: list[PendingTick] = field(default_factory=list)
+    unsimulated: list[Unsimulated] = field(default_factory=list)
+
+    def block(self, cell: Cell) -> BlockState | None:
+        for region in self.regions:
+            x, y, z = (value - low for value, low in zip(cell, region.corner, strict=True))
+            width, height, length = region.size
+            is_inside = 0 <= x < width and 0 <= y < height and 0 <= z < length
+            if is_inside and (state := region.palette[region.indices.item(y, z, x)]):
+                return state
+        return None
+
+    def find(self, is_wanted: Callable[[BlockState], bool]) -> list[tuple[Cell, BlockState]]:
+        """Sorted by position."""
+        found = []
+        for region in self.regions:
+            wanted = {
+                index: state for index, state in enumerate(region.palette) if state and is_wanted(state)
+            }
+            if wanted:
+                x0, y0, z0 = region.corner
+                for y, z, x in np.argwhere(np.isin(region.indices, list(wanted))).tolist():
+                    found.append(((x0 + x, y0 + y, z0 + z), wanted[region.indices.item(y, z, x)]))
+        return sorted(found, key=lambda pair: pair[0])
+
+    def block_counts(self) -> Counter[str]:
+        counts: Counter[str] = Counter()
+        for region in self.regions:
+            # Layer by layer, as bincount makes an eight-byte copy of each index.
+            totals = np.sum(
+                [np.bincount(layer.ravel(), minlength=len(region.palette)) for layer in region.indices], 0
+            )
+            for state, total in zip(region.palette, totals.tolist(), strict=True):
+                if state and total:
+                    counts[state.name] += total
+        return counts

@@ -1,0 +1,24 @@
+"""ticksim schema"""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ticksim.cli.common import print_json
+
+
+def schema(
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write this file.")
+    ] = None,
+) -> None:
+    """Print the JSON Schema of scene files, for completion in editors."""
+    from ticksim.files import write_text
+    from ticksim.scene.schema import scene_schema
+
+    if output:
+        write_text(output, json.dumps(scene_schema(), indent=2) + "\n")
+    else:
+        print_json(scene_schema())

@@ -1,0 +1,197 @@
+"""A scene as commands for the game, and what commands cannot express."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import groupby, product, repeat
+
+import numpy as np
+
+from ticksim.game.armor import ARMOR
+from ticksim.game.blocks import BlockState, Cell
+from ticksim.game.catalogue import get_game
+from ticksim.game.entities import Kind
+from ticksim.game.items import into_slots
+from ticksim.scene.checking import checked
+from ticksim.scene.decoding import to_document
+from ticksim.scene.dialects import dialect_of
+from ticksim.scene.entries import ENCHANTMENTS
+from ticksim.scene.model import Armor, Fill, Scene, Spawn
+from ticksim.schematics import read_build
+from ticksim.schematics.build import Build
+from ticksim.schematics.snbt import quoted
+from ticksim.schematics.tags import FASTEST_LOADED, WORN
+from ticksim.wording import counted
+
+_LARGEST_FILL = 32768
+_LONGEST_FUNCTION = 65536
+_LONGEST_FUSE = 32767
+_FALLING = ("sand", "gravel", "_concrete_powder", "dragon_egg")
+
+
+class Export:
+    """Go through `lines()`; after that, `remarks` says where the game will differ from the scene."""
+
+    def __init__(self, scene: Scene) -> None:
+        self.scene = checked(scene)
+        self.game = get_game(self.scene.game)
+        self.dialect = dialect_of(self.game)
+        self.remarks = dict.fromkeys(_remarks_on_settings(self.scene))  # a set that keeps its order
+
+    def lines(self) -> Iterator[str]:
+        """Those of an .mcfunction file."""
+        yield f"# For Minecraft Java {self.game.version}"
+        commands = 0
+        for line in self._first_tick():
+            commands += 1
+            yield line
+        if commands > _LONGEST_FUNCTION:
+            self._remark(f"a function stops after {_LONGEST_FUNCTION:,} commands, and there are {commands:,}")
+        placed: list[Fill | Spawn] = [*self.scene.blocks, *self.scene.entities]
+        later = sorted((entry for entry in placed if entry.tick), key=lambda entry: entry.tick)
+        for tick, entries in groupby(later, lambda entry: entry.tick):
+            self._remark("commands run at once, so the entries of later ticks are written as comments")
+            yield f"# After tick {tick}:"
+            yield from (f"#   {line}" for entry in entries for line in self._commands(entry))
+        yield from (f"# Not expressed: {remark}" for remark in self.remarks)
+
+    def _remark(self, text: str) -> None:
+        self.remarks[text] = None
+
+    def _first_tick(self) -> Iterator[str]:
+        builds = [read_build(p.file, self.game, p.at, self.scene.static) for p in self.scene.schematics]
+        for build in builds:
+            yield from self._build(build)
+        spawns = [spawn for build in builds for spawn in build.entities] + self.scene.entities
+        entries: list[Fill | Spawn] = [*self.scene.blocks, *spawns]
+        for entry in entries:
+            if not entry.tick:
+                yield from self._commands(entry)
+
+    def _commands(self, entry: Fill | Spawn) -> Iterable[str]:
+        if isinstance(entry, Fill):
+            stacks = dict(enumerate(into_slots(entry.items)))
+            state = self.game.state(entry.block)
+            return (self._place(*box, state, stacks, entry.tick) for box in _pieces(*entry.corners))
+        if entry.type == "player":
+            self._remark("a player cannot be summoned, and is left out")
+            return ()
+        return repeat(self._summon(entry), entry.count)
+
+    def _build(self, build: Build) -> Iterator[str]:
+        if build.pending_ticks or any(build.comparator_outputs.values()):
+            self._remark("a schematic's pending ticks and its comparators' outputs are left out")
+        for region in build.regions:
+            x0, y0, z0 = region.corner
+            for y, z in np.ndindex(region.indices.shape[:2]):
+                x = x0
+                for index, run in groupby(region.indices[y, z].tolist()):
+                    length, state = len(list(run)), region.palette[index]
+                    if state:
+                        row = (x, y0 + y, z0 + z), (x + length - 1, y0 + y, z0 + z)
+                        for low, high in _pieces(*row, 1 if state.has_block_entity else _LARGEST_FILL):
+                            yield self._place(low, high, state, build.contents.get(low, {}))
+                    x += length
+
+    def _place(
+        self, low: Cell, high: Cell, state: BlockState, stacks: Mapping[int, tuple[str, int]], tick: int = 0
+    ) -> str:
+        items = [f"{{Slot:{slot}b,{self._item(*stack)}}}" for slot, stack in stacks.items()]
+        block = state.text + (f"{{Items:[{','.join(items)}]}}" if items else "")
+        words = ["setblock", *low, block] if low == high else ["fill", *low, *high, block]
+        if not tick and (state.properties or state.name.endswith((*_FALLING, "redstone_block"))):
+            if self.dialect.places_without_updates:
+                words.append("strict")
+            else:
+                self._remark(
+                    "this version places blocks with updates: water flows, sand falls, redstone fires"
+                )
+        return " ".join(map(str, words))
+
+    def _item(self, item: str, count: int) -> str:
+        return f'id:"minecraft:{item}",' + (
+            f"count:{count}" if self.dialect.has_components else f"Count:{count}b"
+        )
+
+    def _summon(self, spawn: Spawn) -> str:
+        if self.game.entity_type(spawn.type).kind is Kind.MOB:
+            self._remark("the game's mobs move by their own will")
+        if max(map(abs, spawn.motion)) > FASTEST_LOADED:
+            self._remark(
+                f"the game drops each part of a Motion above 10, as that of {spawn.name or spawn.type!r}"
+            )
+        name = self.dialect.oak_boat if spawn.type == "oak_boat" else spawn.type
+        tags = ",".join(self._tags(spawn))
+        return " ".join(["summon", name, *map(_decimal, spawn.pos)]) + (f" {{{tags}}}" if tags else "")
+
+    def _tags(self, spawn: Spawn) -> Iterator[str]:
+        if spawn.type == "tnt":
+            fuse = 80 if spawn.fuse is None else spawn.fuse
+            if fuse > _LONGEST_FUSE:
+                self._remark(
+                    f"a summoned TNT's fuse is at most {_LONGEST_FUSE}, and longer ones are cut to that"
+                )
+            yield f"{self.game.behaviour.fuse_tag}:{min(fuse, _LONGEST_FUSE)}s"
+        elif spawn.fuse is not None:
+            yield f"{self.dialect.minecart_fuse_tag}:{spawn.fuse}"
+        if any(spawn.motion):
+            yield f"Motion:[{','.join(_decimal(part) + 'd' for part in spawn.motion)}]"
+        if spawn.type == "falling_block":
+            state = self.game.state(spawn.block or "sand")
+            listed = ",".join(f'{key}:"{value}"' for key, value in state.properties.items())
+            properties = f",Properties:{{{listed}}}" if listed else ""
+            yield f'BlockState:{{Name:"minecraft:{state.name}"{properties}}},Time:1'
+        if spawn.type == "item":
+            yield f"Item:{{{self._item(spawn.item or 'stone', spawn.item_count)}}}"
+        if spawn.health is not None:
+            yield f"Health:{_decimal(spawn.health)}f"
+        if spawn.armor:
+            yield self._equipment(spawn.armor)
+        flags = {"NoGravity": spawn.no_gravity, "ignited": spawn.ignited, "powered": spawn.charged}
+        yield from (f"{tag}:1b" for tag, is_set in flags.items() if is_set)
+        if spawn.name:
+            yield f"Tags:[{quoted(spawn.name)}]"
+
+    def _equipment(self, armor: list[Armor]) -> str:
+        worn = {WORN[-1 - ARMOR[piece.item].slot]: self._piece(piece) for piece in armor}
+        if self.dialect.has_components:
+            return f"equipment:{{{','.join(f'{part}:{piece}' for part, piece in worn.items())}}}"
+        return f"ArmorItems:[{','.join(worn.get(part, '{}') for part in WORN)}]"
+
+    def _piece(self, piece: Armor) -> str:
+        levels = {f'"minecraft:{name}"': level for name in ENCHANTMENTS if (level := getattr(piece, name))}
+        if self.dialect.has_components:
+            listed = ",".join(f"{name}:{level}" for name, level in levels.items())
+            enchantments = f',components:{{"minecraft:enchantments":{{{listed}}}}}'
+        else:
+            listed = ",".join(f"{{id:{name},lvl:{level}s}}" for name, level in levels.items())
+            enchantments = f",tag:{{Enchantments:[{listed}]}}"
+        return f"{{{self._item(piece.item, 1)}{enchantments if levels else ''}}}"
+
+
+def _remarks_on_settings(scene: Scene) -> Iterator[str]:
+    if scene.explosions:
+        yield f"no command makes an explosion; {counted(len(scene.explosions), 'is', 'are')} left out"
+    for use in scene.uses:
+        yield f"no command clicks; use the block at {list(use.at)} yourself (tick {use.tick})"
+    if scene.chunks:
+        yield "no command makes chunks lazy; that takes chunk loaders, or distance from every player"
+    if scene.seed:
+        yield "the game's chance cannot be seeded, so craters and the kicks of lit TNT will differ"
+    if scene.difficulty != Scene().difficulty:
+        yield f"the world's difficulty is left alone; the scene's is {scene.difficulty}"
+    for rule, value in to_document(scene.rules).items():
+        yield f"the world's game rules are left alone; the scene sets {rule} to {str(value).lower()}"
+
+
+def _pieces(low: Cell, high: Cell, most: int = _LARGEST_FILL) -> Iterator[tuple[Cell, Cell]]:
+    """A box as boxes that /fill accepts."""
+    (x0, y0, z0), (x1, y1, z1) = low, high
+    width = min(x1 - x0 + 1, most)
+    length = min(z1 - z0 + 1, most // width)
+    height = most // (width * length)
+    for y, z, x in product(range(y0, y1 + 1, height), range(z0, z1 + 1, length), range(x0, x1 + 1, width)):
+        yield (x, y, z), (min(x + width - 1, x1), min(y + height - 1, y1), min(z + length - 1, z1))
+
+
+def _decimal(number: float) -> str:
+    """Every digit, with a point and no exponent: commands centre whole numbers and know no exponents."""
+    return np.format_float_positional(number, trim="0")

@@ -1,0 +1,90 @@
+"""The scene format as a JSON Schema, for completion in editors."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import msgspec
+
+from ticksim import limits
+from ticksim.game.armor import ARMOR
+from ticksim.game.catalogue import get_game
+from ticksim.game.sources import SOURCES
+from ticksim.game.versions import VERSIONS
+from ticksim.scene.model import Scene
+
+_BOUNDS = {
+    "tick": limits.TICKS,
+    "ticks": limits.TICKS,
+    "fuse": limits.TICKS,
+    "count": limits.ENTITIES,
+    "power": limits.POWER,
+}
+
+_HELP = {
+    "ticks": "How many game ticks to run.",
+    "tick": "It happens after this game tick, as a command typed between two ticks would.",
+    "seed": "Fixes every draw of chance.",
+    "watch": "The trace lists only the entities with these names.",
+    "static": "Blocks that keep their shape and never act, and entities to leave out of schematics.",
+    "file": "A path from the scene's folder.",
+    "block": "A block state as in commands, such as oak_slab[type=top].",
+    "from": "One corner of a filled box, ends included.",
+    "to": "The opposite corner.",
+    "items": "A container's contents, such as { tnt = 64 }.",
+    "name": "For watch, expect and the tools. Entities may share a name.",
+    "motion": "In blocks a tick.",
+    "fuse": "Ticks until it explodes; 80 for TNT if left out.",
+    "count": "This many identical entities, one after the other.",
+    "origin": "What ~ ~ ~ stands for.",
+    "Placement.at": "Where the lowest corner of its bounding box goes.",
+    "Expect.tick": "The frame that is tested; the last one if left out.",
+    "Expect.block": "The block at `at`. Only the properties that are written are compared.",
+    "games": "It applies in these versions only.",
+    "tolerance": "On each axis of pos, motion and exploded_at, and on health. Exact if left out.",
+    "entity": "The name of the entities that this is about.",
+    "inside": "Two corners of a box that the entity's position is in.",
+    "exploded_at": "The centre of the entity's explosion or, without `entity`, of any explosion.",
+    "exploded_inside": "Two corners of a box that this centre is in.",
+    "intact": "Two corners of a box in which no explosion destroyed a block.",
+    "dropped": "Items made so far, by id: a number, or [least, most].",
+}
+
+
+def scene_schema() -> dict[str, Any]:
+    tables: dict[str, Any] = msgspec.json.schema(Scene)["$defs"]
+    games = [get_game(version) for version in VERSIONS]
+    entities = {name for game in games for name, facts in game.entity_types.items() if facts.kind}
+    suggestions: dict[tuple[str, str], Iterable[str]] = {
+        ("Spawn", "type"): entities,
+        ("Blast", "source"): SOURCES,
+        ("Armor", "item"): ARMOR,
+        ("Fill", "block"): {name for game in games for name in game.block_names},
+    }
+    for (table, key), names in suggestions.items():
+        # Not an enum: ids may have a namespace, capitals or properties.
+        tables[table]["properties"][key]["examples"] = sorted(names)
+    for name, table in tables.items():
+        for key, facts in table["properties"].items():
+            if help_text := _HELP.get(f"{name}.{key}", _HELP.get(key)):
+                facts["description"] = help_text
+            if key in _BOUNDS:
+                facts.update(minimum=0, maximum=_BOUNDS[key])
+    scene = tables.pop("Scene")
+    keys = scene["properties"]
+    keys["game"]["enum"] = list(VERSIONS)
+    keys["commands"] = {"anyOf": [{"type": "string"}, keys["commands"]]}
+    keys["$schema"] = {"type": "string"}
+    return {"$schema": "http://json-schema.org/draft-07/schema#", **scene, "$defs": _as_draft_7(tables)}
+
+
+def _as_draft_7(node: Any) -> Any:
+    """Editors' TOML plugins know only this draft, in which a tuple's types are its `items`."""
+    if isinstance(node, list):
+        return [_as_draft_7(member) for member in node]
+    if not isinstance(node, dict):
+        return node
+    if "prefixItems" in node:
+        node = {key: value for key, value in node.items() if key != "prefixItems"} | {
+            "items": node["prefixItems"]
+        }
+    return {key: _as_draft_7(value) for key, value in node.items()}
