@@ -3,7 +3,6 @@
 from dataclasses import dataclass, field
 from math import floor
 
-from ticksim.errors import InputError
 from ticksim.game.blocks import BlockState, Cell
 from ticksim.game.items import container_slots, stack_size
 from ticksim.game.versions import single
@@ -26,21 +25,6 @@ class Contents:
     def has_room_for(self, item: str, slots: int) -> bool:
         stacks = self.stacks.values()
         return len(stacks) < slots or any(held == item and count < stack_size(item) for held, count in stacks)
-
-
-def packed(cell: Cell, state: BlockState, items: dict[str, int]) -> Contents:
-    """The items in full stacks, from the first slot on."""
-    needed = sum(-(-count // stack_size(item)) for item, count in items.items())
-    if needed > container_slots(state.name):
-        raise InputError(
-            f"the {state.name} at {list(cell)} has {container_slots(state.name)} slots; its items need {needed}"
-        )
-    stacks = (
-        (item, min(left, stack_size(item)))
-        for item, count in items.items()
-        for left in range(count, 0, -stack_size(item))
-    )
-    return Contents(dict(enumerate(stacks)))
 
 
 class Container(Component):

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from ticksim.game.blocks import BlockState, Cell
 from ticksim.game.entities import Kind
-from ticksim.systems.blocks.component import number
+from ticksim.scene.model import Vec
 from ticksim.systems.blocks.nearby import entities_near
 from ticksim.systems.blocks.switches import SteadySource
 from ticksim.systems.blocks.unsimulated import Watched
@@ -26,12 +26,17 @@ def _is_audible(old: BlockState, new: BlockState) -> bool:
     return "open" in changed or (old.name.endswith(_AUDIBLE_WHEN_POWERED) and changed != {"instrument"})
 
 
+def _cell_at(pos: Vec) -> Cell:
+    return floor(pos[0]), floor(pos[1]), floor(pos[2])
+
+
 class SculkSensor(Watched, SteadySource):
     is_readable = True
 
     def __init__(self, updater: Updater) -> None:
         super().__init__(updater)
         self._sounds: list[Cell] = []
+        self._flying: dict[int, Vec] = {}  # by entity number
         updater.on_change.append(self._listen)
 
     def _listen(self, cell: Cell, old: BlockState, new: BlockState) -> None:
@@ -39,13 +44,26 @@ class SculkSensor(Watched, SteadySource):
             self._sounds.append(cell)
 
     def on_watch(self, cells: list[Cell]) -> None:
-        sounds, self._sounds = self._sounds, []
-        for body in entities_near(self.level, cells, max(_RANGES.values())):
-            # Entities are heard when they hit the ground, and projectiles wherever they end.
-            if body.kind == Kind.PROJECTILE or (body.on_ground and body.kind != Kind.PLAYER):
-                x, y, z = map(floor, body.pos)
-                sounds.append((x, y, z))
+        sounds = [*self._sounds, *map(_cell_at, [*self._landings(cells), *self._explosions()])]
+        self._sounds.clear()
         for cell in cells:
             state = self.blocks[cell]
-            if number(state, "power") or any(dist(cell, sound) <= _RANGES[state.name] for sound in sounds):
+            if any(dist(cell, sound) <= _RANGES[state.name] for sound in sounds):
                 self.refuse(cell, state, "sense a vibration")
+
+    def on_booking(self, cell: Cell, state: BlockState) -> None:
+        self.refuse(cell, state, "fall silent")
+
+    def _landings(self, cells: list[Cell]) -> list[Vec]:
+        """Where entities that were in flight a tick ago have come down or hit something."""
+        flew = self._flying
+        nearby = entities_near(self.level, cells, max(_RANGES.values()))
+        self._flying = {
+            body.serial: body.pos for body in nearby if body.fall_distance or body.kind == Kind.PROJECTILE
+        }
+        return [pos for serial, pos in flew.items() if serial not in self._flying]
+
+    def _explosions(self) -> list[Vec]:
+        """Those of this tick, and those that the scene set off just before it."""
+        scripted = [blast.pos for blast in self.level.scene.explosions if blast.tick == self.level.tick - 1]
+        return [*scripted, *self.level.world.explosions.array["pos"].tolist()]

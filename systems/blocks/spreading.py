@@ -61,11 +61,8 @@ class Spreading:
             if due.air:
                 self.updater.loudly(cell, due)
                 return
-            if due is not state and self.updater.behaviour.fluid_changes_are_loud:
-                self.updater.loudly(cell, due)
-            elif due is not state:
-                self.updater.quietly(cell, due)
-                self.updater.ring(cell, due.type)
+            if due is not state and not (due.fluid_falling and state.fluid_falling):
+                self._change_level(cell, due)
             state = due
         if self._flow_down(cell):
             goes_sideways = sum(self._is_source(self.blocks[beside(cell, side)]) for side in SIDEWAYS) >= 3
@@ -73,6 +70,13 @@ class Spreading:
             goes_sideways = state.fluid_source or not self._is_over_drop(cell)
         if goes_sideways and state.fluid_amount > self.loss:
             self._flow_sideways(cell)
+
+    def _change_level(self, cell: Cell, due: BlockState) -> None:
+        if self.updater.behaviour.fluid_changes_are_loud:
+            self.updater.loudly(cell, due)
+        else:
+            self.updater.quietly(cell, due)
+            self.updater.ring(cell, due.type)
 
     def _flow_down(self, cell: Cell) -> bool:
         below = beside(cell, DOWN)

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ticksim.errors import InputError
 from ticksim.game.blocks import BlockState, Cell, Cuboid
+from ticksim.game.items import into_slots
 from ticksim.systems.blocks.comparators import ComparatorOutput
-from ticksim.systems.blocks.containers import Container, Contents, packed
+from ticksim.systems.blocks.containers import Contents
 from ticksim.systems.blocks.stored import attach
 from ticksim.systems.blocks.updater import Updater
 
@@ -47,10 +47,7 @@ class BlockUpdates(Updater):
 
     def fill_container(self, cell: Cell, items: dict[str, int]) -> None:
         """Replace a container's contents. The build of tick 0 is put down without updates."""
-        state = self.blocks[cell]
-        if not isinstance(self.components[state], Container):
-            raise InputError(f"the {state.name} at {list(cell)} cannot hold items")
-        attach(self.blocks, cell, packed(cell, state, items))
+        attach(self.blocks, cell, Contents(dict(enumerate(into_slots(items)))))
         if self.level.tick:
             self.call_comparators(cell)
 
