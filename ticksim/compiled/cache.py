@@ -1,0 +1,73 @@
+"""Where compiled kernels are kept between runs.
+
+Numba's own cache misses a change in a function that a kernel calls from another file, and a stale kernel
+is a silently wrong result. So this one lives in a folder named after all the sources that kernels are made of.
+"""
+
+import hashlib
+import os
+import sys
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+import numba
+from numba.core import caching
+from platformdirs import user_cache_dir
+
+_KERNEL_PACKAGES = ("compiled", "game", "physics", "systems", "world")
+
+
+@cache
+def cache_folder() -> Path:
+    digest = hashlib.sha256(f"{numba.__version__} {numba.config.BOUNDSCHECK}".encode())
+    for package in _KERNEL_PACKAGES:
+        for source in sorted(files(f"ticksim.{package}").iterdir(), key=lambda source: source.name):
+            if source.name.endswith(".py"):
+                digest.update(source.read_bytes())
+    return Path(os.environ.get("TICKSIM_CACHE") or user_cache_dir("ticksim", False)) / digest.hexdigest()[:16]
+
+
+@cache
+def _announce_compilation() -> None:
+    print("ticksim: compiling kernels for this machine; this happens once, in under a minute.", file=sys.stderr)
+
+
+class _Locator(caching._CacheLocator):  # type: ignore[misc]
+    @classmethod
+    def from_function(cls, function: Any, file: str) -> "_Locator":
+        return cls()
+
+    def get_cache_path(self) -> str:
+        return str(cache_folder())
+
+    def get_source_stamp(self) -> str:
+        return cache_folder().name
+
+    def get_disambiguator(self) -> str:
+        return "kernel"
+
+
+class _Format(caching.CompileResultCacheImpl):  # type: ignore[misc]
+    _locator_classes = (_Locator,)
+
+
+class KernelCache(caching.FunctionCache):  # type: ignore[misc]
+    _impl_class = _Format
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        # Numba would first import all of its compiler, which takes longer than most runs.
+        try:
+            found = self._load_overload(signature, context)
+        except OSError:
+            found = None
+        if found is None:
+            _announce_compilation()
+        return found
+
+    def save_overload(self, signature: Any, result: Any) -> None:
+        try:
+            self._save_overload(signature, result)
+        except OSError as error:  # the run itself can go on
+            print(f"ticksim: cannot keep a compiled kernel; set TICKSIM_CACHE. {error}", file=sys.stderr)

@@ -1,0 +1,1 @@
+"""The rules that several systems share: collision, rays, fluids, block effects and damage."""
