@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 Int32: TypeAlias = Annotated[int, "i4"]
 UInt16: TypeAlias = Annotated[int, "u2"]
+Bits64: TypeAlias = Annotated[int, "u8"]
 Item = TypeVar("Item")
 
 HEADER = np.dtype([("address", "i8"), ("capacity", "i8"), ("size", "i8")])
@@ -60,7 +61,7 @@ def _accessor(hint: Any, offset: int) -> property:
                 part.__set__(view, piece)
 
         return property(lambda view: hint(*[part.__get__(view) for part in parts]), write_parts)
-    code = {"f8": "d", "i8": "q", "i4": "i", "u2": "H", "b1": "?"}[dtype.base.str[1:]]
+    code = {"f8": "d", "i8": "q", "u8": "Q", "i4": "i", "u2": "H", "b1": "?"}[dtype.base.str[1:]]
     layout = struct.Struct(code * (dtype.shape[0] if dtype.shape else 1))
     read, write = layout.unpack_from, layout.pack_into
     if dtype.shape:

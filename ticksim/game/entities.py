@@ -1,12 +1,13 @@
 """Entity types: their sizes from the data files, and the kind of turn that each takes."""
 
-from enum import IntFlag
+from enum import IntEnum
+from functools import cache
 
 import msgspec
 
 
-class Kind(IntFlag):
-    """Entities of one kind go through the same systems."""
+class Kind(IntEnum):
+    """Entities of one kind go through the same systems. Each is a bit, so that kinds can be joined with |."""
 
     TNT = 1
     FALLING_BLOCK = 2
@@ -55,3 +56,56 @@ class EntityType(msgspec.Struct, frozen=True):
         if self.name.endswith(("_boat", "_raft")):
             return Kind.BOAT
         return Kind.MOB if self.max_health else None
+
+
+LIVING = Kind.MOB | Kind.ARMOR_STAND | Kind.PLAYER
+VEHICLES = Kind.BOAT | Kind.MINECART
+PUSHABLE = Kind.MOB | Kind.PLAYER | VEHICLES
+EVERY_KIND = sum(Kind)
+
+
+class Trait(IntEnum):
+    """What sets an entity apart within its kind, as bits."""
+
+    FIRE_IMMUNE = 1
+    BLAST_IMMUNE = 2
+    FALL_IMMUNE = 4
+    NEEDS_NO_AIR = 8
+    HOSTILE = 16  # gone on peaceful
+    PIG = 32
+    CREEPER = 64
+    SNOWBALL = 128
+    CARRIES_TNT = 256
+    CONCRETE_POWDER = 512
+    ANVIL = 1024
+    IGNORES_BERRIES = 2048
+    WALKS_ON_SNOW = 4096
+    KEEPS_WARM = 8192
+
+
+_UNDEAD = """zombie husk drowned zombie_villager zombified_piglin zoglin skeleton stray bogged parched
+    wither_skeleton wither phantom"""
+_NAMES_BY_TRAIT = {
+    Trait.FIRE_IMMUNE: """blaze ghast magma_cube strider wither wither_skeleton zombified_piglin zoglin
+        ender_dragon shulker vex warden tnt""",
+    Trait.FALL_IMMUNE: """iron_golem snow_golem copper_golem shulker allay bat bee blaze cat chicken ghast
+        happy_ghast phantom magma_cube ocelot parrot wither breeze armor_stand""",
+    Trait.NEEDS_NO_AIR: f"""{_UNDEAD} skeleton_horse zombie_horse zombie_nautilus iron_golem copper_golem
+        armor_stand axolotl frog guardian elder_guardian turtle glow_squid cod pufferfish salmon squid
+        tropical_fish tadpole nautilus""",
+    Trait.HOSTILE: f"""{_UNDEAD} creeper spider cave_spider enderman endermite silverfish blaze ghast slime
+        magma_cube witch evoker vindicator pillager illusioner ravager vex guardian elder_guardian giant
+        piglin_brute breeze warden creaking""",
+    Trait.PIG: "pig",
+    Trait.CREEPER: "creeper",
+    Trait.SNOWBALL: "snowball",
+    Trait.CARRIES_TNT: "tnt_minecart",
+    Trait.IGNORES_BERRIES: "fox bee",
+    Trait.WALKS_ON_SNOW: "rabbit endermite silverfish fox",
+    Trait.KEEPS_WARM: "stray polar_bear snow_golem wither armor_stand",
+}
+
+
+@cache
+def traits_of(type_name: str) -> int:
+    return sum(trait for trait, names in _NAMES_BY_TRAIT.items() if type_name in names.split())

@@ -62,6 +62,8 @@ class Behaviour:
     dead_pigs_hang: bool = True
     only_pushable_are_pushed_back: bool = False
     suffocation_height: float = single(0.1)
+    breathing_depth: float = single(1 / 9)  # below the eyes
+    weightless_stands_slow_down: bool = True
     boat_gravity: float = single(0.04)
     boat_buoyancy: float = 0.06153846016296973
     boats_need_room_to_surface: bool = False
@@ -174,6 +176,8 @@ _26_1 = replace(
     projectiles_knock_back=True,
     falling_block_max_y=319,
     item_float_depth=single(0.1),
+    breathing_depth=0.0,
+    weightless_stands_slow_down=False,
     boat_gravity=0.04,
     boat_buoyancy=0.04 / 0.65,
     boats_need_room_to_surface=True,

@@ -1,0 +1,63 @@
+"""What blocks and mobs drop."""
+
+from random import Random
+
+from ticksim.game.blocks import BlockState, Loot
+
+# item, least, most
+_MOB_LOOT = {
+    "pig": (("porkchop", 1, 3),),
+    "cow": (("leather", 0, 2), ("beef", 1, 3)),
+    "zombie": (("rotten_flesh", 0, 2),),
+    "creeper": (("gunpowder", 0, 2),),
+    "iron_golem": (("poppy", 0, 2), ("iron_ingot", 3, 5)),
+}
+_MEAT = ("porkchop", "beef")
+HEADS = {
+    "zombie": "zombie_head",
+    "creeper": "creeper_head",
+    "skeleton": "skeleton_skull",
+    "wither_skeleton": "wither_skeleton_skull",
+}
+
+
+def is_fireproof(item: str) -> bool:
+    return item.startswith("netherite_") or item == "ancient_debris"
+
+
+def roll_mob(mob: str, is_burning: bool, random: Random) -> list[tuple[str, int]]:
+    rolled = [(item, random.randint(least, most)) for item, least, most in _MOB_LOOT.get(mob, ())]
+    return [(f"cooked_{item}" if is_burning and item in _MEAT else item, n) for item, n in rolled if n]
+
+
+def _are_alternatives(entries: list[Loot]) -> bool:
+    """Gravel drops flint or gravel, never both: one of each, with chances that add up to 1."""
+    return (
+        len(entries) > 1
+        and all(entry.counts.keys() == {0, 1} for entry in entries)
+        and abs(sum(entry.counts[1] for entry in entries) - 1) < 1e-9
+    )
+
+
+def _roll_count(entry: Loot, random: Random) -> int:
+    if len(entry.counts) == 1:
+        return next(iter(entry.counts))
+    return random.choices(list(entry.counts), list(entry.counts.values()))[0]
+
+
+def roll_block(state: BlockState, random: Random, survival: float, by_entity: bool) -> list[tuple[str, int]]:
+    """A block's loot, where what an explosion thins out survives with the chance `survival`."""
+    entries = [entry for entry in state.loot if by_entity or not entry.needs_entity]
+    if _are_alternatives(entries):
+        rolled = [(random.choices(entries, [entry.counts[1] for entry in entries])[0], 1)]
+    else:
+        rolled = [(entry, _roll_count(entry, random)) for entry in entries]
+    drops = []
+    for entry, count in rolled:
+        if survival < 1 and entry.decay == "explosion_decay":
+            count = sum(random.random() <= survival for _ in range(count))
+        elif survival < 1 and entry.decay == "survives_explosion" and random.random() > survival:
+            count = 0
+        if count:
+            drops.append((entry.item, count))
+    return drops

@@ -1,0 +1,149 @@
+"""What damage does to each kind of entity."""
+
+import math
+
+from ticksim.compiled import compiled
+from ticksim.game.entities import VEHICLES, Kind, Trait
+from ticksim.game.versions import single
+from ticksim.physics import armor
+from ticksim.physics.armor import Cause
+from ticksim.physics.lengths import unit
+from ticksim.world.body import Body, Fate
+from ticksim.world.chance import own_draw
+from ticksim.world.events import Blaster, News
+from ticksim.world.geometry import Box, Vec, X, Z, add, cell_of, f32, level_length_squared, scale
+from ticksim.world.roster import detonate, notify, remove
+from ticksim.world.state import World
+
+FEELS_DAMAGE = sum(Kind) & ~(Kind.TNT | Kind.FALLING_BLOCK | Kind.PROJECTILE)
+FAST_FOR_A_MINECART = single(0.01)  # a squared level speed
+
+
+@compiled
+def for_difficulty(amount: float, difficulty: int) -> float:
+    """What a player takes from an explosion, from peaceful (0) to hard (3)."""
+    if difficulty == 1:
+        return min(f32(amount / 2 + 1), amount)
+    return 0.0 if difficulty == 0 else amount if difficulty == 2 else f32(amount * 3) / 2
+
+
+@compiled
+def _die(world: World, body: Body) -> None:
+    notify(world, News.DIES, body, cell_of(body.pos))
+    if body.kind == Kind.PLAYER:  # it drops what it wears
+        for slot in range(armor.PIECES * (body.first_piece != 0)):
+            piece = world.armor[body.first_piece + slot]
+            piece.item *= piece.durability > 0
+            piece.durability = 0
+    elif world.rules.carries_box:
+        width = 2 * body.half_width
+        body.box = Box(body.box.lo, add(body.box.lo, (width, body.height, width)))
+        body.exposure_view = 0
+
+
+@compiled
+def _hurt_living(world: World, body: Body, amount: float, cause: int) -> bool:
+    is_player = body.kind == Kind.PLAYER
+    if is_player and cause == Cause.EXPLOSION:
+        amount = for_difficulty(amount, world.difficulty)
+    is_fresh = body.invulnerable_time <= 10
+    if body.health <= 0 or (is_player and amount == 0) or (not is_fresh and amount <= body.last_damage):
+        return False
+    dealt = amount if is_fresh else f32(amount - body.last_damage)
+    body.last_damage = amount
+    if is_fresh:
+        body.invulnerable_time = 20
+    if cause <= Cause.CONTACT:
+        if is_player:
+            armor.wear_out(world, body, dealt, cause)
+        dealt = armor.after_armor_points(world, body, dealt)
+    body.health = max(0.0, f32(body.health - armor.after_enchantments(world, body, dealt, cause)))
+    if body.health == 0:
+        _die(world, body)
+    return is_fresh
+
+
+@compiled
+def _break(world: World, body: Body) -> None:
+    remove(world, body, Fate.DESTROYED)
+    notify(world, News.BREAKS, body, cell_of(body.pos))
+
+
+@compiled
+def _hurt_armor_stand(world: World, body: Body, cause: int, is_lava: bool) -> None:
+    if cause == Cause.FIRE and not is_lava and body.fire_time <= 0:
+        ignite(world, body, 100)
+    elif cause == Cause.BURNING or (cause == Cause.FIRE and not is_lava):
+        left = f32(body.health - (4.0 if cause == Cause.BURNING else f32(0.15)))
+        if left > 0.5:
+            body.health = left
+        else:
+            _break(world, body)
+    elif cause == Cause.EXPLOSION:
+        _break(world, body)
+
+
+@compiled
+def _hurt_vehicle(world: World, body: Body, amount: float, cause: int) -> None:
+    body.health = f32(body.health + f32(amount * 10))
+    is_hot = cause == Cause.EXPLOSION or cause == Cause.FIRE or cause == Cause.BURNING
+    carries_tnt = body.traits & Trait.CARRIES_TNT != 0
+    if body.health <= 40 and not (carries_tnt and is_hot and world.rules.any_blast_lights_minecarts):
+        return
+    if not (carries_tnt and (is_hot or level_length_squared(body.motion) >= FAST_FOR_A_MINECART)):
+        _break(world, body)
+    elif body.fuse < 0:
+        body.fuse = math.floor(own_draw(world, body, 0) * 20) + math.floor(own_draw(world, body, 1) * 20)
+
+
+@compiled
+def hurt(world: World, body: Body, amount: float, cause: int) -> bool:
+    """Deal damage. True for a fresh hit on a living body: one outside its invulnerability window."""
+    is_fire = cause == Cause.FIRE or cause == Cause.BURNING
+    immunity = Trait.FIRE_IMMUNE * is_fire + Trait.BLAST_IMMUNE * (cause == Cause.EXPLOSION)
+    if body.fate != Fate.PRESENT or body.kind & FEELS_DAMAGE == 0 or body.traits & immunity:
+        return False
+    if body.kind & (Kind.MOB | Kind.PLAYER):
+        return _hurt_living(world, body, amount, cause)
+    if body.kind == Kind.ITEM:
+        body.health = float(int(f32(body.health - amount)))
+        if body.health <= 0:
+            remove(world, body, Fate.DESTROYED)
+    elif body.kind & VEHICLES:
+        _hurt_vehicle(world, body, amount, cause)
+    elif body.kind == Kind.ARMOR_STAND:
+        _hurt_armor_stand(world, body, cause, amount == 4)
+    elif body.kind == Kind.HANGING:
+        _break(world, body)
+    elif cause == Cause.EXPLOSION:
+        remove(world, body, Fate.DESTROYED)
+    elif not (is_fire and world.rules.crystals_ignore_fire):
+        detonate(world, body, Blaster.END_CRYSTAL, body.pos)
+    return False
+
+
+@compiled
+def ignite(world: World, body: Body, ticks: int) -> None:
+    if body.traits & Trait.FIRE_IMMUNE == 0:
+        body.fire_time = max(body.fire_time, armor.after_fire_protection(world, body, ticks))
+
+
+@compiled
+def burn_in_lava(world: World, body: Body) -> None:
+    ignite(world, body, 300)
+    hurt(world, body, 4.0, Cause.FIRE)
+
+
+@compiled
+def knock_back(world: World, body: Body, towards_attacker: Vec) -> None:
+    """The knockback of a fresh hit, which is no part of an explosion's push."""
+    strength = f32(0.4) * (1 - armor.knockback_resistance(world, body))
+    in_singles = world.rules.single_precision_roots
+    strength = f32(strength) if in_singles else strength
+    if strength <= 0:
+        return
+    if level_length_squared(towards_attacker) < (1e-4 if in_singles else f32(1e-5)):
+        towards_attacker = (own_draw(world, body, 2) - 0.5, 0.0, own_draw(world, body, 3) - 0.5)
+    recoil = scale(unit(world, (towards_attacker[X], 0.0, towards_attacker[Z])), strength)
+    x, y, z = body.motion
+    body.motion = (x / 2 - recoil[X], min(0.4, y / 2 + strength) if body.on_ground else y, z / 2 - recoil[Z])

@@ -1,0 +1,128 @@
+"""What blocks do to an entity that stands on them or touches their cell."""
+
+from ticksim.compiled import compiled
+from ticksim.game.blocks import Cell
+from ticksim.game.entities import LIVING, Kind, Trait
+from ticksim.game.versions import single
+from ticksim.physics.armor import Cause
+from ticksim.physics.damage import hurt, ignite
+from ticksim.physics.fluids import FLUID
+from ticksim.physics.footing import floor_under
+from ticksim.world.body import Body
+from ticksim.world.events import News
+from ticksim.world.facts import EMPTY, Effect, Floor, Is, Layer
+from ticksim.world.geometry import EPSILON, Vec, X, Y, Z, cell_of, cells_of, grown, offset, times, with_component
+from ticksim.world.grid import facts_at, may_hold
+from ticksim.world.roster import notify
+from ticksim.world.state import World
+
+_COBWEB = (0.25, single(0.05), 0.25)
+_BERRIES = (single(0.8), 0.75, single(0.8))
+_POWDER_SNOW = (single(0.9), 1.5, single(0.9))
+_AIR_DRAG = single(0.98)
+_STIRS_BERRIES = single(0.003)
+
+
+@compiled
+def stand_on_floor(world: World, body: Body) -> None:
+    floor = floor_under(world, body) if body.on_ground else 0
+    if floor == Floor.SLIME and abs(body.motion[Y]) < 0.1:
+        grip = 0.4 + abs(body.motion[Y]) * 0.2
+        body.motion = times(body.motion, (grip, 1.0, grip))
+    elif floor == Floor.MAGMA and body.kind == Kind.MOB:
+        hurt(world, body, 1.0, Cause.FIRE)
+
+
+@compiled
+def _get_stuck(body: Body, factor: Vec) -> None:
+    body.is_stuck, body.stuck_factor, body.fall_distance = True, factor, 0.0
+
+
+@compiled
+def _slide_down_honey(world: World, body: Body, cell: Cell) -> None:
+    x, y, z = body.motion
+    undoes_drag = world.rules.effects_follow_path
+    sinking = y / _AIR_DRAG + 0.08 if undoes_drag else y
+    side = 0.4375 + body.half_width
+    is_beside = max(abs(cell[X] + 0.5 - body.pos[X]), abs(cell[Z] + 0.5 - body.pos[Z])) + EPSILON > side
+    if is_beside and not body.on_ground and body.pos[Y] <= cell[Y] + 0.9375 - EPSILON and sinking < -0.08:
+        brake = -0.05 / sinking if sinking < -0.13 else 1.0
+        body.motion = (x * brake, (-0.05 - 0.08) * _AIR_DRAG if undoes_drag else -0.05, z * brake)
+        body.fall_distance = 0.0
+
+
+@compiled
+def ride_bubbles(world: World, body: Body, cell: Cell, downwards: bool) -> None:
+    above, is_newer = facts_at(world, offset(cell, 0, 1, 0)), world.rules.effects_follow_path
+    is_surface = above.shape == EMPTY and above.flags & FLUID == 0 if is_newer else above.flags & Is.BLOCK == 0
+    if is_surface and body.kind == Kind.BOAT:
+        body.above_bubbles, body.bubbles_pull_down = True, downwards
+        body.timer = body.timer if body.timer else 60
+        return
+    rise = body.motion[Y] - 0.03 if downwards else body.motion[Y] + (0.1 if is_surface else 0.06)
+    if not (is_newer and body.traits & Trait.SNOWBALL):
+        rise = max(-0.9 if is_surface else -0.3, rise) if downwards else min(1.8 if is_surface else 0.7, rise)
+    body.motion = with_component(body.motion, Y, rise)
+    if not is_surface:
+        body.fall_distance = 0.0
+
+
+@compiled
+def catch_fire(world: World, body: Body) -> None:
+    if body.traits & Trait.FIRE_IMMUNE == 0:
+        is_newer = world.rules.effects_follow_path
+        body.fire_time += body.fire_time < 0 or not is_newer
+        if body.fire_time == 0 or (is_newer and body.fire_time > 0):
+            ignite(world, body, 160)
+
+
+@compiled
+def _prick(body: Body, effect: int) -> float:
+    """The damage that a block deals by touch."""
+    if effect == Effect.BERRY_BUSH:
+        stir = max(abs(body.pos[X] - body.began_at[X]), abs(body.pos[Z] - body.began_at[Z]))
+        return float(body.kind == Kind.MOB and body.traits & Trait.IGNORES_BERRIES == 0 and stir >= _STIRS_BERRIES)
+    if effect == Effect.CAMPFIRE or effect == Effect.SOUL_CAMPFIRE:
+        return (1.0 if effect == Effect.CAMPFIRE else 2.0) * (body.kind & LIVING != 0)
+    return 2.0 if effect == Effect.SOUL_FIRE else float(effect == Effect.FIRE or effect == Effect.CACTUS)
+
+
+@compiled
+def touch(world: World, body: Body, cell: Cell, effect: int) -> None:
+    is_living = body.kind & LIVING != 0
+    if effect == Effect.COBWEB:
+        _get_stuck(body, _COBWEB)
+    elif effect == Effect.BERRY_SPROUT or effect == Effect.BERRY_BUSH:
+        if is_living and body.traits & Trait.IGNORES_BERRIES == 0:
+            _get_stuck(body, _BERRIES)
+    elif effect == Effect.POWDER_SNOW:
+        if not is_living or facts_at(world, cell_of(body.pos)).flags & Is.POWDER_SNOW:
+            _get_stuck(body, _POWDER_SNOW)
+        body.in_powder_snow = True
+        if body.fire_time > 0:  # it would melt
+            notify(world, News.NEEDS_BLOCK_BEHAVIOUR, body, cell)
+    elif effect == Effect.BUBBLES_UP or effect == Effect.BUBBLES_DOWN:
+        ride_bubbles(world, body, cell, effect == Effect.BUBBLES_DOWN)
+    elif effect == Effect.HONEY:
+        _slide_down_honey(world, body, cell)
+    elif effect == Effect.FIRE or effect == Effect.SOUL_FIRE:
+        catch_fire(world, body)
+    elif effect == Effect.SENSOR:
+        notify(world, News.TOUCHES, body, cell)
+    elif effect == Effect.PORTAL or (effect == Effect.HARMS_THE_LIVING and is_living):
+        notify(world, News.NEEDS_BLOCK_BEHAVIOUR, body, cell)
+    damage = _prick(body, effect)
+    if damage:
+        is_thorn = effect == Effect.CACTUS or effect == Effect.BERRY_BUSH
+        hurt(world, body, damage, Cause.CONTACT if is_thorn else Cause.FIRE)
+
+
+@compiled
+def touch_cells_here(world: World, body: Body) -> None:
+    """The older versions' block effects: only where the entity now is counts."""
+    span = cells_of(grown(body.box, -world.rules.touch_margin))
+    if world.present & Is.EFFECTIVE and may_hold(world, Layer.EFFECT, span):
+        for x in range(span.lo[X], span.hi[X] + 1):
+            for y in range(span.lo[Y], span.hi[Y] + 1):
+                for z in range(span.lo[Z], span.hi[Z] + 1):
+                    touch(world, body, (x, y, z), facts_at(world, (x, y, z)).effect)

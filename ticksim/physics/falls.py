@@ -1,0 +1,106 @@
+"""Fall distance, and what a landing does with it."""
+
+import math
+
+from ticksim.compiled import compiled
+from ticksim.game.entities import Kind, Trait
+from ticksim.physics.armor import Cause
+from ticksim.physics.damage import hurt
+from ticksim.physics.footing import FLOOR_DEPTH, cell_under, floor_under
+from ticksim.physics.lengths import length, unit
+from ticksim.physics.raycast import StoppedBy, cast
+from ticksim.world.body import Body, Fate, Medium
+from ticksim.world.chance import own_draw
+from ticksim.world.events import NOTHING, Blaster, News
+from ticksim.world.facts import Floor, Is
+from ticksim.world.geometry import Vec, Y, add, cell_of, f32, length_squared, offset, scale
+from ticksim.world.grid import facts_at
+from ticksim.world.roster import detonate, notify, remove
+from ticksim.world.state import World
+
+
+@compiled
+def in_fall_precision(world: World, value: float) -> float:
+    return value if world.rules.falls_in_doubles else f32(value)
+
+
+@compiled
+def reset_fall_on_the_way(world: World, body: Body, step: Vec) -> None:
+    """A fast fall that passes through water, a cobweb or a ladder counts anew."""
+    reach = world.rules.fall_reset_ray_length
+    if reach == 0 or world.present & (Is.WATER | Is.FALL_BREAKER) == 0:
+        return
+    if body.fall_distance != 0 and length_squared(step) >= 1:
+        way = step if reach == math.inf else scale(unit(world, step), min(length(world, step), reach))
+        if cast(world, body, body.pos, add(body.pos, way), StoppedBy.FALL_BREAKERS)[0].state != NOTHING:
+            body.fall_distance = 0.0
+
+
+@compiled
+def explode_minecart(world: World, body: Body, speed_squared: float) -> None:
+    explosion = detonate(world, body, Blaster.TNT_MINECART, body.pos)
+    draw = own_draw(world, body, 4 + len(world.explosions) % 2)
+    explosion.power = f32(4 + draw * 1.5 * min(math.sqrt(speed_squared), 5.0))
+    explosion.spares_rails = body.fuse >= 0
+
+
+@compiled
+def _hurt_by_fall(world: World, body: Body, fall: float, harshness: float) -> None:
+    if world.rules.falls_in_doubles:
+        amount = math.floor((fall + 1e-6 - 3) * harshness)
+    else:
+        amount = math.ceil(f32(f32(fall - 3) * harshness))
+    if amount > 0 and body.traits & Trait.FALL_IMMUNE == 0:
+        hurt(world, body, float(amount), Cause.FALL)
+    if body.traits & Trait.CREEPER:
+        swell = in_fall_precision(world, fall * 1.5)
+        swell = f32(body.timer + swell) if world.rules.single_precision_roots else body.timer + math.floor(swell)
+        body.timer = min(25, math.floor(swell))
+
+
+@compiled
+def _land(world: World, body: Body) -> None:
+    floor, fall = floor_under(world, body), body.fall_distance
+    if floor == Floor.POWDER_SNOW:
+        return
+    if floor == Floor.BED:
+        fall *= 0.5
+    elif floor == Floor.STALAGMITE:
+        fall = in_fall_precision(world, fall + world.rules.stalagmite_extra_fall)
+    if body.kind == Kind.MOB:
+        harshness = 0.0 if floor == Floor.SLIME else 2.0 if floor == Floor.STALAGMITE else 1.0
+        _hurt_by_fall(world, body, fall, f32(0.2) if floor == Floor.CUSHION else harshness)
+        if floor == Floor.FARMLAND and fall > 0.5:  # it may be trampled
+            notify(world, News.NEEDS_BLOCK_BEHAVIOUR, body, cell_under(world, body, FLOOR_DEPTH))
+    elif body.traits & Trait.CARRIES_TNT and fall >= 3:
+        tenth = in_fall_precision(world, fall / 10)
+        explode_minecart(world, body, in_fall_precision(world, tenth * tenth))
+    elif body.kind == Kind.FALLING_BLOCK:
+        body.last_fall = fall
+
+
+@compiled
+def _track_boat(world: World, body: Body, drop: float) -> None:
+    body.last_fall = body.motion[Y]
+    if body.on_ground:
+        if world.rules.boats_break_on_landing and body.fall_distance > 3 and body.medium == Medium.LAND:
+            remove(world, body, Fate.DESTROYED)
+            notify(world, News.BREAKS_APART, body, cell_of(body.pos))
+        body.fall_distance = 0.0
+    elif facts_at(world, offset(cell_of(body.pos), 0, -1, 0)).flags & Is.WATER == 0:
+        body.fall_distance = in_fall_precision(world, body.fall_distance + drop)
+
+
+@compiled
+def track_fall(world: World, body: Body, rise: float) -> None:
+    """Count a move that changed the height by `rise`."""
+    drop = 0.0 if rise >= 0 else f32(-rise) if world.rules.fall_step_is_single else -rise
+    if body.kind == Kind.BOAT:
+        _track_boat(world, body, drop)
+        return
+    if not (body.in_water if world.rules.falls_in_doubles else body.on_ground):
+        body.fall_distance = in_fall_precision(world, body.fall_distance + drop)
+    if body.on_ground and body.fall_distance > 0:
+        if body.kind != Kind.TNT:
+            _land(world, body)
+        body.fall_distance = 0.0

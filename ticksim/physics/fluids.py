@@ -1,0 +1,144 @@
+"""Currents, and how deep an entity is in water and lava."""
+
+from ticksim.compiled import compiled
+from ticksim.game.blocks import Cell
+from ticksim.game.versions import single
+from ticksim.physics.lengths import length, unit
+from ticksim.physics.shapes import HAIR
+from ticksim.world.body import Body
+from ticksim.world.facts import Facts, Is
+from ticksim.world.geometry import (
+    ZERO,
+    Box,
+    Vec,
+    X,
+    Y,
+    Z,
+    add,
+    cells_inside,
+    common,
+    f32,
+    grown,
+    is_empty,
+    length_squared,
+    offset,
+    scale,
+)
+from ticksim.world.grid import facts_at
+from ticksim.world.state import World
+
+FLUID = Is.WATER | Is.LAVA
+_SIDES = ((0, -1, 4), (1, 0, 32), (0, 1, 8), (-1, 0, 16))  # x, z and the bit of that face: N, E, S, W
+_FULL_HEIGHT = single(8 / 9)
+_LEAST_PUSH = 0.0045000000000000005
+
+
+@compiled
+def fluid_height(world: World, cell: Cell, facts: Facts) -> float:
+    is_covered = facts_at(world, offset(cell, 0, 1, 0)).flags & facts.flags & FLUID
+    return 1.0 if is_covered else facts.fluid_height
+
+
+@compiled
+def _is_wall(facts: Facts, fluid: int, face: int) -> bool:
+    return facts.flags & (fluid | Is.ICE) == 0 and facts.sturdy & face != 0
+
+
+@compiled
+def _flow(world: World, cell: Cell, facts: Facts) -> Vec:
+    fluid, own = facts.flags & FLUID, facts.fluid_height
+    x = z = 0.0
+    runs_down_wall = False
+    for dx, dz, face in _SIDES:
+        beside, drop = facts_at(world, offset(cell, dx, 0, dz)), 0.0
+        if beside.flags & fluid:
+            drop = f32(own - beside.fluid_height)
+        elif beside.flags & (FLUID | Is.IN_THE_WAY) == 0:
+            below = facts_at(world, offset(cell, dx, -1, dz))
+            if below.flags & fluid:
+                drop = f32(own - f32(below.fluid_height - _FULL_HEIGHT))
+        x += dx * drop
+        z += dz * drop
+        if facts.flags & Is.FALLING_FLUID:
+            above = facts_at(world, offset(cell, dx, 1, dz))
+            runs_down_wall |= _is_wall(beside, fluid, face) or _is_wall(above, fluid, face)
+    flow = (x, 0.0, z)
+    return unit(world, add(unit(world, flow), (0.0, -6.0, 0.0)) if runs_down_wall else flow)
+
+
+@compiled
+def _take_push(world: World, body: Body, total: Vec, wet_cells: int, strength: float) -> None:
+    if world.rules.fluid_depth_from_feet:
+        if length_squared(total) < HAIR:
+            return
+    elif length(world, total) == 0:
+        return
+    else:
+        total = scale(total, 1.0 / wet_cells)
+    push = scale(unit(world, total), strength)
+    if abs(body.motion[X]) < 0.003 and abs(body.motion[Z]) < 0.003 and length(world, push) < _LEAST_PUSH:
+        push = scale(unit(world, push), _LEAST_PUSH)
+    body.motion = add(body.motion, push)
+
+
+@compiled
+def _immerse(world: World, body: Body, fluid: int, strength: float) -> float:
+    """Push the body by one fluid, and return its depth in it: negative if it is dry."""
+    inner = grown(body.box, -0.001)
+    span = common(cells_inside(inner), world.occupied)
+    if world.present & fluid == 0 or is_empty(span):
+        return -1.0
+    from_feet = world.rules.fluid_depth_from_feet
+    base = body.box.lo[Y] if from_feet else inner.lo[Y]
+    depth, total, wet_cells = 0.0, ZERO, 0
+    for x in range(span.lo[X], span.hi[X] + 1):
+        for y in range(span.lo[Y], span.hi[Y] + 1):
+            for z in range(span.lo[Z], span.hi[Z] + 1):
+                facts = facts_at(world, (x, y, z))
+                if facts.flags & fluid == 0:
+                    continue
+                surface = y + fluid_height(world, (x, y, z), facts)
+                surface = surface if from_feet else f32(surface)
+                if surface >= inner.lo[Y]:
+                    depth = max(depth, surface - base)
+                    total = add(total, scale(_flow(world, (x, y, z), facts), depth if depth < 0.4 else 1.0))
+                    wet_cells += 1
+    if wet_cells == 0:
+        return -1.0
+    _take_push(world, body, total, wet_cells, strength)
+    return depth
+
+
+@compiled
+def update_fluids(world: World, body: Body, with_lava: bool) -> None:
+    if world.present & FLUID == 0:
+        return
+    for is_lava in range(1 + with_lava):
+        fluid, strength = (Is.LAVA.value, 0.0023333333333333335) if is_lava else (Is.WATER.value, 0.014)
+        depth = _immerse(world, body, fluid, strength)
+        if is_lava:
+            body.lava_depth = max(depth, 0.0)
+        else:
+            body.in_water, body.water_depth = depth >= 0, max(depth, 0.0)
+    if body.in_water:
+        body.fall_distance = 0.0
+        if not world.rules.effects_follow_path:
+            body.fire_time = 0
+
+
+@compiled
+def is_in_lava(body: Body) -> bool:
+    return body.has_begun and body.lava_depth > 0
+
+
+@compiled
+def holds_any(world: World, box: Box, flags: int) -> bool:
+    """Whether a cell that the box overlaps has one of those facts."""
+    span = cells_inside(box)
+    if world.present & flags:
+        for x in range(span.lo[X], span.hi[X] + 1):
+            for y in range(span.lo[Y], span.hi[Y] + 1):
+                for z in range(span.lo[Z], span.hi[Z] + 1):
+                    if facts_at(world, (x, y, z)).flags & flags:
+                        return True
+    return False

@@ -1,0 +1,87 @@
+"""The block that an entity stands on."""
+
+import math
+
+from ticksim.compiled import compiled
+from ticksim.game.blocks import Cell
+from ticksim.game.entities import Kind
+from ticksim.game.versions import single
+from ticksim.physics.shapes import find_obstacles
+from ticksim.world.body import Body
+from ticksim.world.facts import Facts, Is
+from ticksim.world.geometry import (
+    Box,
+    Vec,
+    X,
+    Y,
+    Z,
+    add,
+    cell_of,
+    corner_of,
+    length_squared,
+    shifted,
+    subtract,
+    with_component,
+)
+from ticksim.world.grid import facts_at
+from ticksim.world.state import World
+
+FLOOR_DEPTH = single(0.2)
+
+
+@compiled
+def _take_nearest_support(world: World, body: Body, sheet: Box) -> bool:
+    nearest = math.inf
+    for index in range(find_obstacles(world, body, sheet)):
+        x, y, z = cell = world.found_cells[index]
+        distance = length_squared(subtract(add(corner_of(cell), (0.5, 0.5, 0.5)), body.pos))
+        best = body.support
+        is_later = y > best[Y] or (y == best[Y] and (z > best[Z] or (z == best[Z] and x > best[X])))
+        if distance < nearest or (distance == nearest and is_later):
+            nearest, body.support = distance, cell
+    return nearest < math.inf
+
+
+@compiled
+def choose_support(world: World, body: Body, step: Vec) -> None:
+    found = False
+    if body.on_ground:
+        lo, hi = body.box
+        sheet = Box(with_component(lo, Y, lo[Y] - 1e-6), with_component(hi, Y, lo[Y]))
+        found = _take_nearest_support(world, body, sheet)
+        if not found and not body.ground_without_support:
+            found = _take_nearest_support(world, body, shifted(sheet, (-step[X], 0.0, -step[Z])))
+    body.has_support = found
+    body.ground_without_support = body.on_ground and not found
+
+
+@compiled
+def cell_under(world: World, body: Body, depth: float) -> Cell:
+    x, y, z = cell_of((body.pos[X], body.pos[Y] - depth, body.pos[Z]))
+    if not body.has_support:
+        return (x, y, z)
+    tall = Is.WALL_OR_GATE | (Is.FENCE.value if depth <= 0.5 else 0)
+    if world.present & tall and facts_at(world, body.support).flags & tall:
+        return body.support
+    return (body.support[X], y, body.support[Z])
+
+
+@compiled
+def under(world: World, body: Body, depth: float) -> Facts:
+    return facts_at(world, cell_under(world, body, depth))
+
+
+@compiled
+def floor_under(world: World, body: Body) -> int:
+    return under(world, body, FLOOR_DEPTH).floor if world.present & Is.SPECIAL_FLOOR else 0
+
+
+@compiled
+def speed_factor(world: World, body: Body) -> float:
+    if world.present & Is.SLOWING == 0:
+        return 1.0
+    here = facts_at(world, cell_of(body.pos))
+    if here.flags & (Is.SLOWING | Is.OPEN_WATER):
+        return here.speed_factor
+    depth = world.rules.item_speed_depth if body.kind == Kind.ITEM else world.rules.footing_depth
+    return under(world, body, depth).speed_factor

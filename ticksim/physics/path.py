@@ -1,0 +1,228 @@
+"""The newest version's block effects: every cell along an entity's path acts, within a budget of steps."""
+
+from ticksim.compiled import compiled
+from ticksim.game.blocks import Cell
+from ticksim.game.entities import LIVING
+from ticksim.physics.damage import burn_in_lava
+from ticksim.physics.effects import stand_on_floor, touch
+from ticksim.physics.fluids import fluid_height
+from ticksim.physics.raycast import MISS, advanced, begin_walk, face_test, goes_on
+from ticksim.physics.shapes import HAIR, shape_of
+from ticksim.world.body import Body, Fate
+from ticksim.world.facts import SNOW_CRUST, Effect, Facts, Is, Layer
+from ticksim.world.geometry import (
+    EPSILON,
+    ZERO,
+    Box,
+    Span,
+    Vec,
+    X,
+    Y,
+    Z,
+    add,
+    axis_order,
+    cell_of,
+    cells_of,
+    cube_at,
+    f32,
+    grown,
+    grown_by,
+    has_cell,
+    highest,
+    holds,
+    joined,
+    length_squared,
+    lowest,
+    overlap,
+    same_cell,
+    scale,
+    shifted,
+    stretched,
+    subtract,
+    times,
+    with_component,
+)
+from ticksim.world.grid import facts_at, may_hold
+from ticksim.world.roster import box_at
+from ticksim.world.state import World
+
+_BUDGET = 16
+_A_WHOLE_BLOCK = 0.9999900000002526
+
+
+@compiled
+def follow_straight_line(body: Body, start: Vec) -> None:
+    body.path_from, body.path_to, body.path_has_legs = start, body.pos, False
+
+
+@compiled
+def _is_still(way: Vec) -> bool:
+    return length_squared(way) < f32(HAIR * HAIR)
+
+
+@compiled
+def _add_stretch(world: World, cells: Span, rank: int) -> None:
+    stretch = world.stretches.add()
+    stretch.cells, stretch.rank = cells, rank
+
+
+@compiled
+def _leading_corner(way: Vec) -> Vec:
+    x, y, z = 1.0 if way[X] >= 0 else -1.0, 1.0 if way[Y] >= 0 else -1.0, 1.0 if way[Z] >= 0 else -1.0
+    if abs(way[X]) <= abs(way[Y]) and abs(way[X]) <= abs(way[Z]):
+        return (-x, -z, y)
+    return (z, -y, -x) if abs(way[Y]) <= abs(way[Z]) else (-y, x, -z)
+
+
+@compiled
+def _list_stretches(world: World, end: Box, way: Vec, budget: int) -> None:
+    """The boxes of cells that a leg touches, by rank."""
+    world.stretches.truncate(0)
+    if _is_still(way):
+        _add_stretch(world, cells_of(end), 0)
+        return
+    _add_stretch(world, cells_of(shifted(end, scale(way, -1.0))), 0)
+    size, side = subtract(end.hi, end.lo), _leading_corner(way)
+    corner = add(add(end.lo, scale(size, 0.5)), times(scale(size, 0.5), side))
+    start = subtract(corner, way)
+    line, walk, rank = subtract(corner, start), begin_walk(start, way), 1
+    while goes_on(walk) and rank < budget:
+        walk = advanced(walk)
+        share = face_test(cube_at(walk.cell), start, line)
+        if share != MISS:
+            inside = grown(cube_at(walk.cell), -HAIR)
+            entry = lowest(highest(add(start, scale(line, share)), inside.lo), inside.hi)
+            opposite = cell_of(subtract(entry, times(size, side)))
+            _add_stretch(world, joined(Span(walk.cell, walk.cell), Span(opposite, opposite)), rank)
+            rank += 1
+    if rank < budget:
+        _add_stretch(world, cells_of(end), rank)
+
+
+@compiled
+def _nth_cell(cells: Span, index: int, way: Vec) -> Cell:
+    """The cells of a box go by the axis order of the leg, and in its direction."""
+    still = _is_still(way)
+    slowest, middle, fastest = (Z, Y, X) if still else axis_order(way)
+    counts = (cells.hi[X] - cells.lo[X] + 1, cells.hi[Y] - cells.lo[Y] + 1, cells.hi[Z] - cells.lo[Z] + 1)
+    cell = ZERO
+    for axis in (fastest, middle, slowest):
+        step = index % counts[axis]
+        cell = with_component(cell, axis, cells.lo[axis] + step if still or way[axis] >= 0 else cells.hi[axis] - step)
+        index //= counts[axis]
+    return cell_of(cell)
+
+
+@compiled
+def _brushes(body: Body, start: Vec, way: Vec, cell: Cell, top: float) -> bool:
+    """Whether the body's box, sliding along the leg, meets the part of a cell below `top`."""
+    box, cube = box_at(body, start), cube_at(cell)
+    half = scale(subtract(box.hi, box.lo), 0.5)
+    target = grown_by(Box(cube.lo, with_component(cube.hi, Y, top)), subtract(half, (EPSILON, EPSILON, EPSILON)))
+    centre = add(box.lo, half)
+    end = add(centre, way)
+    return holds(target, centre) or holds(target, end) or face_test(target, centre, subtract(end, centre)) != MISS
+
+
+@compiled
+def _effect_met(world: World, body: Body, start: Vec, way: Vec, cell: Cell, facts: Facts) -> int:
+    """The effect of a block that the leg meets, where that takes more than being in its cell."""
+    if facts.effect == Effect.LAVA or (facts.effect == Effect.NONE and facts.flags & Is.WATER):
+        is_met = _brushes(body, start, way, cell, f32(cell[Y] + fluid_height(world, cell, facts)))
+        return 0 if not is_met else facts.effect if facts.effect else Effect.WATER.value
+    if facts.effect == Effect.POWDER_SNOW and shape_of(world, body, facts, cell[Y]) == SNOW_CRUST:
+        return facts.effect * _brushes(body, start, way, cell, cell[Y] + f32(0.9))
+    return facts.effect
+
+
+@compiled
+def _is_held_back(effect: int) -> bool:
+    return effect == Effect.FIRE or effect == Effect.SOUL_FIRE or effect == Effect.LAVA or effect == Effect.WATER
+
+
+@compiled
+def _visit(world: World, body: Body, start: Vec, way: Vec, end: Box, cell: Cell, rank: int) -> None:
+    effect = _effect_met(world, body, start, way, cell, facts_at(world, cell))
+    if effect == Effect.NONE or body.fate != Fate.PRESENT or (body.kind & LIVING and body.health == 0):
+        return
+    for index in range(len(world.touches)):
+        if same_cell(world.touches[index].cell, cell):
+            return
+    is_bubbles = effect == Effect.BUBBLES_UP or effect == Effect.BUBBLES_DOWN
+    touched = world.touches.add()
+    touched.cell, touched.rank = cell, rank
+    touched.effect = Effect.WATER.value if is_bubbles else effect
+    is_brushed_past = length_squared(way) <= _A_WHOLE_BLOCK * _A_WHOLE_BLOCK and not overlap(end, cube_at(cell))
+    if not _is_held_back(effect) and not (is_bubbles and is_brushed_past):
+        touch(world, body, cell, effect)
+
+
+@compiled
+def _follow_leg(world: World, body: Body, start: Vec, finish: Vec, budget: int) -> int:
+    """Touch the cells of one leg, and return the budget that it used."""
+    way, end, last_rank = subtract(finish, start), grown(box_at(body, finish), -HAIR), 0
+    _list_stretches(world, end, way, budget)
+    for number in range(len(world.stretches) * (budget > 0)):
+        cells, rank = world.stretches[number].cells, world.stretches[number].rank
+        count = (cells.hi[X] - cells.lo[X] + 1) * (cells.hi[Y] - cells.lo[Y] + 1) * (cells.hi[Z] - cells.lo[Z] + 1)
+        for index in range(count):
+            cell, is_new = _nth_cell(cells, index, way), True
+            for earlier in range(number):
+                is_new &= not has_cell(world.stretches[earlier].cells, cell)
+            if is_new:
+                last_rank = rank
+                _visit(world, body, start, way, end, cell, rank)
+    return 1 + last_rank
+
+
+@compiled
+def _deal_held_back(world: World, body: Body) -> None:
+    """Fire, then lava, then water, for each rank in turn."""
+    first = 0
+    while first < len(world.touches):
+        end = first + 1
+        while end < len(world.touches) and world.touches[end].rank == world.touches[first].rank:
+            end += 1
+        for stage in range(3):
+            for index in range(first, end):
+                effect = world.touches[index].effect
+                if stage == 0 and (effect == Effect.FIRE or effect == Effect.SOUL_FIRE):
+                    touch(world, body, world.touches[index].cell, effect)
+                elif stage == 1 and effect == Effect.LAVA:
+                    burn_in_lava(world, body)
+                elif stage == 2 and effect == Effect.WATER:
+                    body.fire_time = min(body.fire_time, 0)
+        first = end
+
+
+@compiled
+def _may_matter(world: World, body: Body) -> bool:
+    if body.fire_time > 0 and world.present & Is.WATER:
+        return True
+    if world.present & Is.EFFECTIVE == 0:
+        return False
+    space = stretched(box_at(body, body.path_from), subtract(body.path_to, body.path_from))
+    return may_hold(world, Layer.EFFECT, cells_of(grown(space, 0.001)))
+
+
+@compiled
+def apply_path_effects(world: World, body: Body) -> None:
+    stand_on_floor(world, body)
+    if not _may_matter(world, body):
+        return
+    world.touches.truncate(0)
+    whole = subtract(body.path_to, body.path_from)
+    has_legs = body.path_has_legs and length_squared(whole) > 0
+    order, start, budget = axis_order(body.path_step), body.path_from, _BUDGET
+    for leg in range(4):
+        if leg == 3:  # the end of a path that used up its budget still counts
+            start, finish, is_taken, budget = body.path_to, body.path_to, budget <= 0, 1
+        elif has_legs:
+            axis = order[leg]
+            finish, is_taken = with_component(start, axis, start[axis] + whole[axis]), whole[axis] != 0
+        else:
+            finish, is_taken = body.path_to, leg == 0
+        if is_taken:
+            budget -= _follow_leg(world, body, start, finish, budget)
+            start = finish
+    _deal_held_back(world, body)

@@ -1,0 +1,152 @@
+"""Straight lines through the grid: lines of sight, and the flight of projectiles."""
+
+import math
+import sys
+from enum import IntEnum
+from typing import NamedTuple
+
+from ticksim.compiled import compiled
+from ticksim.game.blocks import Cell
+from ticksim.physics.fluids import fluid_height
+from ticksim.physics.shapes import shape_of
+from ticksim.world.body import Body
+from ticksim.world.events import NO_STOP, Stop
+from ticksim.world.facts import CUBE, EMPTY, SHAPED, Is
+from ticksim.world.geometry import (
+    EPSILON,
+    ZERO,
+    Box,
+    Vec,
+    X,
+    Y,
+    Z,
+    add,
+    cell_of,
+    cells_of,
+    common,
+    corner_of,
+    highest,
+    holds,
+    is_empty,
+    length_squared,
+    lowest,
+    offset,
+    scale,
+    shifted,
+    subtract,
+)
+from ticksim.world.grid import state_at
+from ticksim.world.state import World
+
+MISS = 1.0  # in place of the share of a line that lies before a hit
+_JUST_INSIDE = 0.001
+_NEVER = sys.float_info.max
+
+
+class StoppedBy(IntEnum):
+    SHAPES = 0
+    SHAPES_AND_SOURCES = 1
+    FALL_BREAKERS = 2
+
+
+class Walk(NamedTuple):
+    """The cells along a line. `crossings` says, as shares of the line, where it next leaves `cell` on each axis."""
+
+    cell: Cell
+    crossings: Vec
+    strides: Vec
+    signs: Cell
+
+
+@compiled
+def _first_crossing(start: float, way: float) -> tuple[float, float, int]:
+    fraction = start - math.floor(start)
+    if way == 0:
+        return _NEVER, _NEVER, 0
+    stride = 1 / abs(way)
+    return (stride * (1 - fraction), stride, 1) if way > 0 else (stride * fraction, stride, -1)
+
+
+@compiled
+def begin_walk(start: Vec, way: Vec) -> Walk:
+    x, y, z = _first_crossing(start[X], way[X]), _first_crossing(start[Y], way[Y]), _first_crossing(start[Z], way[Z])
+    return Walk(cell_of(start), (x[0], y[0], z[0]), (x[1], y[1], z[1]), (x[2], y[2], z[2]))
+
+
+@compiled
+def goes_on(walk: Walk) -> bool:
+    return (walk.crossings[X] <= 1) | (walk.crossings[Y] <= 1) | (walk.crossings[Z] <= 1)
+
+
+@compiled
+def advanced(walk: Walk) -> Walk:
+    """One cell further. Equal crossings go z first, then y, then x."""
+    cell, (x, y, z), strides, signs = walk
+    along_x = (x < y) & (x < z)
+    along_y = (x >= y) & (y < z)
+    along_z = not (along_x | along_y)
+    return Walk(
+        offset(cell, signs[X] * along_x, signs[Y] * along_y, signs[Z] * along_z),
+        (x + strides[X] if along_x else x, y + strides[Y] if along_y else y, z + strides[Z] if along_z else z),
+        strides,
+        signs,
+    )
+
+
+@compiled
+def face_test(box: Box, start: Vec, way: Vec) -> float:
+    """The share of the line before it enters the box through a face, or MISS."""
+    nearest = MISS
+    for axis in range(3):
+        if abs(way[axis]) > EPSILON:
+            share = ((box.lo[axis] if way[axis] > 0 else box.hi[axis]) - start[axis]) / way[axis]
+            is_hit = 0 < share < nearest
+            for other in range(3):
+                at = start[other] + share * way[other]
+                is_hit &= (other == axis) | ((box.lo[other] - EPSILON < at) & (at < box.hi[other] + EPSILON))
+            nearest = share if is_hit else nearest
+    return nearest
+
+
+@compiled
+def _box_test(box: Box, corner: Vec, start: Vec, way: Vec) -> float:
+    """Like the face test for a box within a cell, but 0 for a line that starts inside it."""
+    if holds(box, subtract(add(start, scale(way, _JUST_INSIDE)), corner)):
+        return 0.0
+    return face_test(shifted(box, corner), start, way)
+
+
+@compiled
+def _cell_test(world: World, body: Body, cell: Cell, state: int, start: Vec, way: Vec, by: int) -> float:
+    facts, corner, nearest = world.facts[state], corner_of(cell), MISS
+    if by == StoppedBy.FALL_BREAKERS:
+        shape, fluids = CUBE if facts.flags & Is.FALL_BREAKER else EMPTY, Is.WATER.value
+    else:
+        shape = shape_of(world, body, facts, cell[Y])
+        fluids = Is.FLUID_SOURCE.value if by == StoppedBy.SHAPES_AND_SOURCES else 0
+    outline = world.outlines[shape]
+    for index in range(outline.first_box, outline.first_voxel + (facts.flags & fluids != 0)):
+        is_fluid = index == outline.first_voxel
+        box = Box(ZERO, (1.0, fluid_height(world, cell, facts), 1.0)) if is_fluid else world.cuboids[index]
+        nearest = min(nearest, _box_test(box, corner, start, way))
+    return nearest
+
+
+@compiled
+def cast(world: World, body: Body, start: Vec, end: Vec, by: int) -> tuple[Stop, Vec]:
+    """The first block that stops the line, as this entity sees shapes, and the point where the line ends."""
+    way = subtract(end, start)
+    outer_start, outer_end = add(start, scale(way, -EPSILON)), add(end, scale(subtract(start, end), -EPSILON))
+    hull = Box(add(lowest(start, end), (-1.0, -1.0, -1.0)), add(highest(start, end), (1.0, 1.0, 1.0)))
+    if length_squared(way) < EPSILON or is_empty(common(cells_of(hull), world.occupied)):
+        return NO_STOP, end
+    walk = begin_walk(outer_start, subtract(outer_end, outer_start))
+    while True:
+        state = state_at(world, walk.cell)
+        if state != 0 and (by != StoppedBy.SHAPES or world.facts[state].layers & SHAPED):
+            share = _cell_test(world, body, walk.cell, state, start, way, by)
+            if share != MISS:
+                return Stop(state, walk.cell), add(start, scale(way, share if share else _JUST_INSIDE))
+        if not goes_on(walk):
+            return NO_STOP, end
+        walk = advanced(walk)

@@ -1,0 +1,120 @@
+"""Collision shapes in the world. Everything that collides reads them through `shape_of`."""
+
+from ticksim.compiled import compiled
+from ticksim.game.blocks import Cell
+from ticksim.game.entities import PUSHABLE, VEHICLES, Kind, Trait
+from ticksim.game.versions import single
+from ticksim.world.body import Body
+from ticksim.world.facts import CUBE, EMPTY, SHAPED, SNOW_CRUST, Facts, Is
+from ticksim.world.geometry import (
+    EPSILON,
+    Box,
+    Span,
+    cell_of,
+    cells_of,
+    corner_of,
+    cube_at,
+    grown,
+    offset,
+    overlap,
+    share_volume,
+    shifted,
+)
+from ticksim.world.grid import facts_at, find_cells
+from ticksim.world.lookup import find_bodies_in_order
+from ticksim.world.state import World
+
+HAIR = single(1e-5)
+VARYING = Is.POWDER_SNOW | Is.SCAFFOLDING | Is.MOVING
+
+
+@compiled
+def shape_of(world: World, body: Body, facts: Facts, y: int) -> int:
+    """The shape that a block at height `y` has for this entity."""
+    if facts.flags & VARYING == 0:
+        return facts.shape
+    if facts.flags & Is.MOVING:
+        return facts.other_shape if world.shove_direction == facts.facing else facts.shape
+    is_above = body.pos[1] > y + 1 - HAIR
+    if facts.flags & Is.SCAFFOLDING:
+        return facts.shape if is_above else facts.other_shape if body.pos[1] > y - HAIR else EMPTY
+    if body.fall_distance > 2.5:
+        return SNOW_CRUST
+    walks_on_it = is_above and body.traits & Trait.WALKS_ON_SNOW != 0
+    return CUBE if body.kind == Kind.FALLING_BLOCK or walks_on_it else EMPTY
+
+
+@compiled
+def shape_at(world: World, body: Body, cell: Cell) -> int:
+    return shape_of(world, body, facts_at(world, cell), cell[1])
+
+
+@compiled
+def with_overhang(world: World, span: Span) -> Span:
+    """The cells whose shapes may reach into the span, given the blocks that this world has."""
+    if world.present & Is.REACHING:
+        return Span(offset(span.lo, -1, -1, -1), offset(span.hi, 1, 1, 1))
+    return Span(offset(span.lo, 0, -1, 0), span.hi) if world.present & Is.TALL else span
+
+
+@compiled
+def shares_a_voxel(world: World, shape: int, cell: Cell, box: Box) -> bool:
+    outline = world.outlines[shape]
+    for voxel in range(outline.first_voxel, outline.end):
+        if share_volume(shifted(world.cuboids[voxel], corner_of(cell)), box):
+            return True
+    return False
+
+
+@compiled
+def meets(world: World, shape: int, cell: Cell, box: Box) -> bool:
+    """Whether a block is an obstacle within the box."""
+    return overlap(cube_at(cell), box) if shape == CUBE else shares_a_voxel(world, shape, cell, box)
+
+
+@compiled
+def find_obstacles(world: World, body: Body, box: Box) -> int:
+    """Put the blocks that meet a small box in `found_cells`, and count them."""
+    kept = 0
+    for index in range(find_cells(world, SHAPED, with_overhang(world, cells_of(box)))):
+        cell = world.found_cells[index]
+        if meets(world, shape_at(world, body, cell), cell, box):
+            world.found_cells[kept] = cell
+            kept += 1
+    world.found_cells.truncate(kept)
+    return kept
+
+
+@compiled
+def find_solids(world: World, body: Body, box: Box) -> int:
+    """Put the boxes of the entities that are solid to this one near `box` in `solids`, and count them."""
+    world.solids.truncate(0)
+    if world.kinds_present & VEHICLES:
+        kinds = PUSHABLE if body.kind & VEHICLES else Kind.BOAT.value
+        for index in range(find_bodies_in_order(world, grown(box, EPSILON), kinds)):
+            other = world.bodies[world.found[index]]
+            if other.slot != body.slot and is_pushable(world, other):
+                world.solids.append(other.box)
+    return len(world.solids)
+
+
+@compiled
+def is_free(world: World, body: Body, box: Box) -> bool:
+    return find_obstacles(world, body, box) == 0 and find_solids(world, body, box) == 0
+
+
+@compiled
+def is_climbing(world: World, body: Body) -> bool:
+    if world.present & Is.CLIMBABLE == 0:
+        return False
+    cell = cell_of(body.pos)
+    here, below = facts_at(world, cell), facts_at(world, offset(cell, 0, -1, 0))
+    continues_ladder = here.flags & Is.OPEN_TRAPDOOR != 0 and below.flags & Is.LADDER != 0
+    return here.flags & Is.CLIMBABLE != 0 or (continues_ladder and here.facing == below.facing)
+
+
+@compiled
+def is_pushable(world: World, body: Body) -> bool:
+    if body.kind & VEHICLES:
+        return True
+    return body.kind & PUSHABLE != 0 and body.fate == 0 and body.health > 0 and not is_climbing(world, body)

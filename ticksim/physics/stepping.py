@@ -1,0 +1,73 @@
+"""Stepping up: a living body that walks into a low edge ends on top of it."""
+
+import math
+
+from ticksim.compiled import compiled
+from ticksim.physics.shapes import HAIR, find_obstacles, find_solids, shape_at
+from ticksim.physics.sweep import obstacles_in, sweep, sweep_among
+from ticksim.world.body import Body
+from ticksim.world.geometry import Box, Vec, X, Y, Z, add, f32, level_length_squared, shifted, stretched
+from ticksim.world.state import World
+
+
+@compiled
+def _step_over(world: World, body: Body, wanted: Vec, allowed: Vec) -> Vec:
+    box, height, level = body.box, body.step_height, (wanted[X], 0.0, wanted[Z])
+    best = sweep(world, body, box, (wanted[X], height, wanted[Z]))
+    lift = sweep(world, body, stretched(box, level), (0.0, height, 0.0))
+    if lift[Y] < height:
+        ducked = add(sweep(world, body, shifted(box, lift), level), lift)
+        if level_length_squared(ducked) > level_length_squared(best):
+            best = ducked
+    if level_length_squared(best) <= level_length_squared(allowed):
+        return allowed
+    return add(best, sweep(world, body, shifted(box, best), (0.0, -best[Y] + wanted[Y], 0.0)))
+
+
+@compiled
+def _lower_trial(plane: float, feet: float, above: float, skipped: float, lowest: float) -> float:
+    height = f32(plane - feet)
+    return height if height >= 0 and above < height < lowest and height != skipped else lowest
+
+
+@compiled
+def _next_trial_height(world: World, body: Body, space: Box, feet: float, above: float, skipped: float) -> float:
+    """The lowest plane of any obstacle that is higher than `above`, measured from the feet."""
+    lowest = math.inf
+    for index in range(len(world.solids)):
+        lowest = _lower_trial(world.solids[index].lo[Y], feet, above, skipped, lowest)
+        lowest = _lower_trial(world.solids[index].hi[Y], feet, above, skipped, lowest)
+    for index in range(find_obstacles(world, body, space)):
+        cell = world.found_cells[index]
+        outline = world.outlines[shape_at(world, body, cell)]
+        for plane in range(outline.first_plane, outline.end_plane):
+            lowest = _lower_trial(world.planes[plane] + cell[Y], feet, above, skipped, lowest)
+    return lowest
+
+
+@compiled
+def _step_by_trial(world: World, body: Body, wanted: Vec, allowed: Vec, lands: bool) -> Vec:
+    grounded = shifted(body.box, (0.0, allowed[Y], 0.0)) if lands else body.box
+    space = stretched(grounded, (wanted[X], body.step_height, wanted[Z]))
+    if not lands:
+        space = stretched(space, (0.0, -HAIR, 0.0))
+    find_solids(world, body, space)
+    among, height = obstacles_in(world, body, space), -1.0
+    while True:
+        height = _next_trial_height(world, body, space, grounded.lo[Y], height, f32(allowed[Y]))
+        if height > body.step_height:
+            return allowed
+        trial = sweep_among(world, body, grounded, (wanted[X], height, wanted[Z]), among)
+        if level_length_squared(trial) > level_length_squared(allowed):
+            return (trial[X], trial[Y] - (body.box.lo[Y] - grounded.lo[Y]), trial[Z])
+
+
+@compiled
+def step_up(world: World, body: Body, wanted: Vec, allowed: Vec) -> Vec:
+    """The step that a body makes when the plain sweep gave `allowed`."""
+    lands = wanted[Y] < 0 and allowed[Y] != wanted[Y]
+    if not (body.on_ground or lands) or (allowed[X] == wanted[X] and allowed[Z] == wanted[Z]):
+        return allowed
+    if world.rules.steps_by_trial_heights:
+        return _step_by_trial(world, body, wanted, allowed, lands)
+    return _step_over(world, body, wanted, allowed)

@@ -1,0 +1,147 @@
+"""The row that holds one entity's numbers, or those of a stack of equal entities."""
+
+from enum import IntEnum
+
+from ticksim.compiled import Int32, Record
+from ticksim.game.blocks import Cell
+from ticksim.world.geometry import Box, Vec
+
+
+class Fate(IntEnum):
+    """How an entity left the world."""
+
+    PRESENT = 0
+    EXPLODED = 1
+    LANDED = 2
+    HIT = 3
+    DESTROYED = 4
+    DIED = 5
+    MERGED = 6
+    TIMED_OUT = 7
+    FELL_OUT = 8
+    DESPAWNED = 9
+
+
+class Medium(IntEnum):
+    """What a living body or a boat is in for this turn."""
+
+    UNKNOWN = 0
+    AIR = 1
+    WATER = 2
+    LAVA = 3
+    LAND = 4
+    UNDER_WATER = 5
+    UNDER_FLOWING_WATER = 6
+
+
+class Body(Record):
+    __slots__ = ()
+
+    # What a search for entities reads comes first, to share a cache line.
+    box: Box
+    section: int
+    next_in_section: Int32
+    kind: Int32
+
+    pos: Vec
+    motion: Vec
+    fate: Int32
+    traits: Int32
+    halted: bool  # takes no further part in this turn
+    on_ground: bool
+    hit_wall: bool
+    no_gravity: bool
+    lazy: bool  # in a chunk that does not tick entities
+    is_stuck: bool
+    has_support: bool
+    ground_without_support: bool
+
+    slot: Int32  # its own place in World.bodies
+    count: Int32
+    next: Int32  # in tick order
+    previous: Int32
+    fuse: Int32
+    age: int
+    turn: int  # a number that rises with every turn taken in the world
+    serial: int  # the game's entity number; a stack's members follow on from it
+    began_at: Vec  # where this turn began
+    half_width: float
+    height: float
+    step_height: float
+    fall_distance: float
+    support: Cell
+
+    # The path that block effects follow: three legs in the axis order of `path_step`, or a straight line.
+    path_from: Vec
+    path_to: Vec
+    path_step: Vec
+    path_has_legs: bool
+
+    in_water: bool
+    has_begun: bool  # has had its first base step
+    skips_move: bool  # an item at rest, or a body without physics
+    is_buried: bool
+    holds_block: bool  # a falling block that has not yet taken its block out of the world
+    ignited: bool
+    charged: bool
+    water_depth: float
+    lava_depth: float
+    stuck_factor: Vec
+
+    eye_height: float
+    exposure: float
+    exposure_view: int  # `exposure` holds while this equals World.view
+
+    previous_in_section: Int32
+    entity: Int32  # esper's; 0 until the tick ends, for a row that a kernel made
+    entered_section: int
+    id: Int32  # among the scene's own entities; -1 for one that the world made
+    name: Int32  # this and the next two index Entities.words
+    type: Int32
+    item: Int32  # an item's id, or a falling block's state
+    item_count: Int32
+    stack_size: Int32
+    timer: Int32  # an item's or a falling block's time in the world; a creeper's swell; a boat's bubble count
+    traced: bool
+
+    # Living bodies, items and vehicles
+    health: float  # for a vehicle, the wear that it has taken
+    last_damage: float
+    invulnerable_time: Int32
+    death_time: Int32
+    fire_time: Int32
+    air: Int32
+    frozen_time: Int32
+    in_powder_snow: bool
+    wears_armor: bool  # its pieces count towards its armour points
+    above_bubbles: bool
+    bubbles_pull_down: bool
+    first_piece: Int32  # into World.armor, four to a wearer
+    medium: Int32
+    own_armor: float
+    own_knockback_resistance: float
+    friction: float
+    last_fall: float  # a falling block's fall distance on landing; a boat's last vertical motion
+    heading: Vec  # a minecart's axis
+
+    has_culprit: bool
+    culprit: Vec
+    shoved: Vec  # by pistons, in the tick `shoved_in`
+    shoved_in: int
+
+
+class Piece(Record):
+    """One worn piece of armour. An empty slot is all zero."""
+
+    __slots__ = ()
+
+    item: Int32
+    points: Int32
+    toughness: Int32
+    durability: Int32  # its enchantments are gone at 0
+    protection: Int32
+    blast_protection: Int32
+    fire_protection: Int32
+    feather_falling: Int32
+    knockback_resistance: float
+    is_fireproof: bool

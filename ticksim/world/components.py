@@ -1,0 +1,141 @@
+"""The components of the game's entities: views of their rows in NumPy storage."""
+
+from collections.abc import Sequence
+
+from ticksim import limits
+from ticksim.compiled import kernel
+from ticksim.errors import InputError
+from ticksim.game.entities import LIVING, Kind
+from ticksim.game.versions import single
+from ticksim.scene.entries import check_position, check_vector
+from ticksim.world import roster
+from ticksim.world.body import Body, Fate
+from ticksim.world.geometry import Box, Vec
+from ticksim.world.state import World
+
+
+@kernel
+def _teleport(world: World, body: Body, pos: Vec) -> None:
+    roster.stamp_turn(world, body)
+    roster.place(world, body, pos)
+
+
+def _vector(values: Sequence[float]) -> Vec:
+    x, y, z = values
+    return (float(x), float(y), float(z))
+
+
+class _View:
+    __slots__ = ("_words", "_world", "body")
+
+    def __init__(self, world: World, words: list[str], body: Body) -> None:
+        self.body = body
+        self._world = world
+        self._words = words
+
+    def _require(self, kinds: int, what: str) -> None:
+        if self.body.fate != Fate.PRESENT:
+            raise InputError(f"this {self._words[self.body.type]} has left the world")
+        if not self.body.kind & kinds:
+            raise InputError(f"a {self._words[self.body.type]} has no {what}")
+
+
+class Position(_View):
+    __slots__ = ()
+
+    @property
+    def pos(self) -> Vec:
+        """The middle of the bottom of its box. Setting it teleports the entity."""
+        return self.body.pos
+
+    @pos.setter
+    def pos(self, pos: Sequence[float]) -> None:
+        self._require(self.body.kind, "position")
+        check_position("pos", _vector(pos))
+        _teleport(self._world, self.body, _vector(pos))
+
+    @property
+    def box(self) -> Box:
+        return self.body.box
+
+    @property
+    def on_ground(self) -> bool:
+        return self.body.on_ground
+
+
+class Motion(_View):
+    __slots__ = ()
+
+    @property
+    def motion(self) -> Vec:
+        """In blocks a tick."""
+        return self.body.motion
+
+    @motion.setter
+    def motion(self, motion: Sequence[float]) -> None:
+        self._require(self.body.kind, "motion")
+        check_vector("motion", _vector(motion), limits.SPEED, limits.SPEED)
+        self.body.motion = _vector(motion)
+
+
+class Fuse(_View):
+    __slots__ = ()
+    KINDS = Kind.TNT | Kind.MINECART
+
+    @property
+    def fuse(self) -> int | None:
+        """None for what has no fuse, and for a minecart that is not lit."""
+        return self.body.fuse if self.body.kind & Fuse.KINDS and self.body.fuse >= 0 else None
+
+    @fuse.setter
+    def fuse(self, fuse: int) -> None:
+        self._require(Fuse.KINDS, "fuse")
+        limits.require_between("fuse", fuse, 0, limits.TICKS)
+        self.body.fuse = fuse
+
+
+class Health(_View):
+    __slots__ = ()
+
+    @property
+    def health(self) -> float | None:
+        """None for what is not living."""
+        return self.body.health if self.body.kind & LIVING else None
+
+    @health.setter
+    def health(self, health: float) -> None:
+        self._require(LIVING, "health")
+        limits.require_between("health", health, 0, 1024)
+        self.body.health = single(health)
+
+
+class Entity(Position, Motion, Fuse, Health):
+    """One of the game's entities. It is also each of its components, and shows its last state once it is gone."""
+
+    __slots__ = ()
+
+    @property
+    def key(self) -> int:
+        """Its number in esper."""
+        return self.body.entity
+
+    @property
+    def id(self) -> int | None:
+        """Its number among the scene's entities; None if the world made it."""
+        return self.body.id if self.body.id >= 0 else None
+
+    @property
+    def name(self) -> str | None:
+        return self._words[self.body.name] or None
+
+    @property
+    def type(self) -> str:
+        return self._words[self.body.type]
+
+    @property
+    def alive(self) -> bool:
+        """False once it has left the world, or has no health left."""
+        return self.body.fate == Fate.PRESENT and self.health != 0
+
+    def __repr__(self) -> str:
+        return f"<{self.type}{f' {self.name!r}' if self.name else ''} at {self.pos}>"

@@ -1,0 +1,142 @@
+"""What kernels write down for Python: explosions, notices and the optional event log."""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+from ticksim.compiled import Int32, Record
+from ticksim.game.blocks import Cell
+from ticksim.world.geometry import Box, Vec
+
+
+class Explosion(Record):
+    __slots__ = ()
+
+    pos: Vec
+    power: float
+    number: int  # in the whole run, from 0
+    serial: int  # of the entity that exploded; 0 for none
+    first_destroyed: int  # into World.destroyed
+    destroyed: int
+
+    breaks_blocks: bool
+    decays: bool
+    fire: bool
+    is_wind: bool
+    by_entity: bool
+    is_charged: bool
+    spares_rails: bool
+    has_culprit: bool
+    spared_kinds: Int32
+    culprit: Vec
+    most_absorption: float  # of any block that is not proof against a blue wither skull
+    centre_absorption: float  # of the centre's own cell, if above 0
+    push_factor: float
+
+
+class Blaster(IntEnum):
+    """The entities that explode by themselves: indices into World.blasts."""
+
+    PRIMED_TNT = 0
+    TNT_MINECART = 1
+    CREEPER = 2
+    CHARGED_CREEPER = 3
+    END_CRYSTAL = 4
+
+
+class News(IntEnum):
+    """Something that happened in a kernel, and whose consequences are Python's."""
+
+    DIES = 1
+    DIES_TO_CHARGED_CREEPER = 2
+    BREAKS = 3
+    BREAKS_APART = 4
+    LANDS = 5
+    LANDS_WET = 6
+    TIMES_OUT = 7
+    TOUCHES = 8
+    NEEDS_BLOCK_BEHAVIOUR = 9
+    BOARDS = 10
+
+
+class Notice(Record):
+    __slots__ = ()
+
+    news: int
+    serial: int
+    slot: int
+    cell: Cell
+
+
+NOTHING, AN_ENTITY, THE_BORDER = 0, -1, -2  # what a stop can be besides a block, whose state is above 0
+
+
+class Stop(NamedTuple):
+    """What ended a leg of a move, or a line of sight."""
+
+    state: int
+    cell: Cell
+
+
+NO_STOP = Stop(NOTHING, (0, 0, 0))
+
+
+class Move(Record):
+    """One sweep, or one tick's flight of a projectile."""
+
+    __slots__ = ()
+
+    tick: int
+    explosions_before: int  # the number that the next explosion gets
+    serial: int
+    id: int
+    count: int
+    kind: int
+    is_shove: bool
+    pos: Vec
+    box: Box
+    wanted: Vec
+    allowed: Vec
+    stop_x: Stop  # a projectile's hit stands in all three
+    stop_y: Stop
+    stop_z: Stop
+
+
+class Push(Record):
+    """One explosion reaching one entity, or each member of a stack."""
+
+    __slots__ = ()
+
+    tick: int
+    explosion: int
+    serial: int
+    id: int
+    count: int
+    kind: int
+    pos: Vec
+    box: Box
+    distance: float
+    clear: int
+    samples: int
+    push: Vec
+    raw_damage: float
+    damage: float  # the health that it cost
+    shadow: Stop  # the first block that hid a sample
+
+
+class Sight(Record):
+    """One exposure sample."""
+
+    __slots__ = ()
+
+    explosion: int
+    serial: int
+    point: Vec
+    stop: Stop
+
+
+class Ray(Record):
+    __slots__ = ()
+
+    explosion: int
+    end: Vec
+    samples: int

@@ -1,0 +1,277 @@
+"""A block state's facts in the form that kernels read."""
+
+from enum import IntEnum
+from functools import cache
+from itertools import pairwise, product
+
+from ticksim.compiled import Int32, Record
+from ticksim.game.blocks import BlockState, Cuboid, Shape
+from ticksim.game.versions import single
+
+
+class Is(IntEnum):
+    """Yes-or-no facts, as bits."""
+
+    BLOCK = 1 << 0  # not air
+    TALL = 1 << 1  # its shape leaves its cell upwards
+    REACHING = 1 << 2  # its shape leaves its cell some other way
+    POWDER_SNOW = 1 << 3
+    SCAFFOLDING = 1 << 4
+    MOVING = 1 << 5
+    WATER = 1 << 6
+    LAVA = 1 << 7
+    FLUID_SOURCE = 1 << 8
+    FALLING_FLUID = 1 << 9
+    IN_THE_WAY = 1 << 10  # of a current
+    ICE = 1 << 11
+    CLIMBABLE = 1 << 12
+    LADDER = 1 << 13
+    OPEN_TRAPDOOR = 1 << 14
+    FALL_BREAKER = 1 << 15
+    SUFFOCATING = 1 << 16
+    FENCE = 1 << 17
+    WALL_OR_GATE = 1 << 18
+    SLOWING = 1 << 19
+    OPEN_WATER = 1 << 20  # water or a bubble column, not a waterlogged block
+    SPECIAL_FLOOR = 1 << 21
+    EFFECTIVE = 1 << 22  # acts on what touches it
+    SENSOR = 1 << 23  # changes when it is touched
+    LILY_PAD = 1 << 24
+    RAIL = 1 << 25
+    WINDPROOF = 1 << 26
+    SKULLPROOF = 1 << 27
+    TNT = 1 << 28
+    LOOT = 1 << 29
+    ALERT = 1 << 30  # has behaviour, so changes in and beside it need block updates
+    POWER_SOURCE = 1 << 31
+    FIRE = 1 << 32
+
+
+class Layer(IntEnum):
+    """A row of 16 cells is one word, with a bit for each cell in each layer: searches skip empty space."""
+
+    CUBE = 1
+    PARTIAL = 1 << 16  # any other collision shape
+    SOFT = 1 << 32  # weaker than water
+    EFFECT = 1 << 48
+
+
+SHAPED = Layer.CUBE | Layer.PARTIAL
+SOFT_BELOW = 100.0
+
+
+class Effect(IntEnum):
+    """What a block does to an entity that is in its cell."""
+
+    NONE = 0
+    COBWEB = 1
+    BERRY_SPROUT = 2
+    BERRY_BUSH = 3
+    POWDER_SNOW = 4
+    BUBBLES_UP = 5
+    BUBBLES_DOWN = 6
+    HONEY = 7
+    FIRE = 8
+    SOUL_FIRE = 9
+    CACTUS = 10
+    CAMPFIRE = 11
+    SOUL_CAMPFIRE = 12
+    LAVA = 13
+    WATER = 14
+    SENSOR = 15
+    PORTAL = 16
+    HARMS_THE_LIVING = 17  # in a way that is not simulated
+
+
+class Floor(IntEnum):
+    """What a block does to an entity that lands or stands on it."""
+
+    PLAIN = 0
+    SLIME = 1
+    BED = 2
+    CUSHION = 3
+    MAGMA = 4
+    STALAGMITE = 5
+    POWDER_SNOW = 6
+    FARMLAND = 7
+
+
+class Facts(Record):
+    __slots__ = ()
+
+    flags: int
+    layers: int
+    absorption: float  # what a sample in it takes from a ray
+    shape: Int32
+    other_shape: Int32  # the one that it has for some entities, or during a shove
+    fluid_height: float
+    friction: float
+    speed_factor: float
+    effect: Int32
+    floor: Int32
+    sturdy: Int32
+    facing: Int32  # see direction_code
+
+
+class Outline(Record):
+    """A collision shape, as ranges of World.cuboids and World.planes."""
+
+    __slots__ = ()
+
+    first_box: Int32
+    first_voxel: Int32
+    end: Int32
+    first_plane: Int32
+    end_plane: Int32
+
+
+def cuboid_shape(cuboid: Cuboid) -> Shape:
+    return Shape((cuboid,), (cuboid[0::3], cuboid[1::3], cuboid[2::3]))
+
+
+BORDER = 29_999_984.0
+_BORDER_PLANES = (-float("inf"), -BORDER, BORDER, float("inf"))
+
+# Every world starts with these shapes, so kernels know them by number.
+EMPTY, CUBE, BORDER_WALLS, SNOW_CRUST, SCAFFOLD_BASE = range(5)
+FIXED_SHAPES = (
+    Shape((), ((0.0,), (0.0,), (0.0,))),
+    cuboid_shape((0.0, 0.0, 0.0, 1.0, 1.0, 1.0)),
+    Shape(
+        tuple(
+            (x0, -float("inf"), z0, x1, float("inf"), z1)
+            for (x0, x1), (z0, z1) in product(pairwise(_BORDER_PLANES), repeat=2)
+            if (x0, z0) != (-BORDER, -BORDER)
+        ),
+        (_BORDER_PLANES, (-float("inf"), float("inf")), _BORDER_PLANES),
+    ),
+    cuboid_shape((0.0, 0.0, 0.0, 1.0, single(0.9), 1.0)),
+    Shape(((0.0, 0.0, 0.0, 1.0, 0.125, 1.0),), ((0.0, 1.0), tuple(i / 8 for i in range(9)), (0.0, 1.0))),
+)
+
+
+@cache
+def voxels_of(shape: Shape) -> tuple[Cuboid, ...]:
+    """The filled parts between the planes. An entity inside a shape is stopped by the next of these."""
+    return tuple(
+        (x0, y0, z0, x1, y1, z1)
+        for (x0, x1), (y0, y1), (z0, z1) in product(*map(pairwise, shape.planes))
+        if any(
+            b[0] <= x0 and b[1] <= y0 and b[2] <= z0 and x1 <= b[3] and y1 <= b[4] and z1 <= b[5]
+            for b in shape.boxes
+        )
+    )
+
+
+def absorption(resistance: float) -> float:
+    """What one sample in a block of this blast resistance takes from a ray."""
+    return single(single(resistance + single(0.3)) * single(0.3))
+
+
+def direction_code(direction: tuple[int, int, int]) -> int:
+    return direction[0] + 2 * direction[1] + 3 * direction[2]
+
+
+_HORIZONTAL = {"north": (0, 0, -1), "south": (0, 0, 1), "west": (-1, 0, 0), "east": (1, 0, 0)}
+_CLIMBABLE = """ladder vine scaffolding weeping_vines weeping_vines_plant twisting_vines twisting_vines_plant
+    cave_vines cave_vines_plant"""
+_NAMES_BY_FLAG = {
+    Is.POWDER_SNOW: "powder_snow",
+    Is.SCAFFOLDING: "scaffolding",
+    Is.MOVING: "moving_piston",
+    Is.ICE: "ice frosted_ice",
+    Is.CLIMBABLE: _CLIMBABLE,
+    Is.LADDER: "ladder",
+    Is.FALL_BREAKER: f"{_CLIMBABLE} cobweb sweet_berry_bush",
+    Is.SUFFOCATING: "farmland dirt_path grass_path soul_sand mud",
+    Is.OPEN_WATER: "water bubble_column",
+    Is.LILY_PAD: "lily_pad",
+    Is.RAIL: "rail powered_rail detector_rail activator_rail",
+    Is.WINDPROOF: "bedrock barrier",
+    Is.SKULLPROOF: """bedrock barrier end_portal end_portal_frame end_gateway command_block jigsaw light
+        repeating_command_block chain_command_block structure_block moving_piston reinforced_deepslate
+        test_block test_instance_block""",
+    Is.TNT: "tnt",
+    Is.FIRE: "fire soul_fire",
+}
+_EFFECTS = {
+    "cobweb": Effect.COBWEB,
+    "powder_snow": Effect.POWDER_SNOW,
+    "honey_block": Effect.HONEY,
+    "fire": Effect.FIRE,
+    "soul_fire": Effect.SOUL_FIRE,
+    "cactus": Effect.CACTUS,
+    "lava": Effect.LAVA,
+    "nether_portal": Effect.PORTAL,
+    "end_portal": Effect.PORTAL,
+    "end_gateway": Effect.PORTAL,
+    "wither_rose": Effect.HARMS_THE_LIVING,
+    "lava_cauldron": Effect.HARMS_THE_LIVING,
+}
+_FLOORS = {
+    "slime_block": Floor.SLIME,
+    "hay_block": Floor.CUSHION,
+    "honey_block": Floor.CUSHION,
+    "magma_block": Floor.MAGMA,
+    "powder_snow": Floor.POWDER_SNOW,
+    "farmland": Floor.FARMLAND,
+}
+
+
+def effect_of(state: BlockState) -> Effect:
+    name, properties = state.name, state.properties
+    if name == "sweet_berry_bush":
+        return Effect.BERRY_SPROUT if properties["age"] == "0" else Effect.BERRY_BUSH
+    if name == "bubble_column":
+        return Effect.BUBBLES_DOWN if properties["drag"] == "true" else Effect.BUBBLES_UP
+    if name.endswith("campfire") and properties["lit"] == "true":
+        return Effect.CAMPFIRE if name == "campfire" else Effect.SOUL_CAMPFIRE
+    return _EFFECTS.get(name, Effect.NONE)
+
+
+def floor_of(state: BlockState) -> Floor:
+    if state.name.endswith("_bed"):
+        return Floor.BED
+    if (state.properties.get("thickness"), state.properties.get("vertical_direction")) == ("tip", "up"):
+        return Floor.STALAGMITE
+    return _FLOORS.get(state.name, Floor.PLAIN)
+
+
+def facing_of(state: BlockState) -> int:
+    return direction_code(_HORIZONTAL.get(state.properties.get("facing", ""), (0, 0, 0)))
+
+
+@cache
+def flags_of(state: BlockState, shape: Shape) -> int:
+    name = state.name
+    see_through = name.endswith(("glass", "_leaves", "_grate", "mangrove_roots", "moving_piston"))
+    conditions = {
+        Is.BLOCK: not state.air,
+        Is.TALL: any(box[4] > 1 for box in shape.boxes),
+        Is.REACHING: any(min(box[:3]) < 0 or max(box[3], box[5]) > 1 or box[4] > 2 for box in shape.boxes),
+        Is.WATER: state.fluid == "water",
+        Is.LAVA: state.fluid == "lava",
+        Is.FLUID_SOURCE: state.fluid_source,
+        Is.FALLING_FLUID: state.fluid_falling,
+        Is.IN_THE_WAY: state.blocks_motion,
+        Is.OPEN_TRAPDOOR: name.endswith("_trapdoor") and state.properties["open"] == "true",
+        Is.SUFFOCATING: state.blocks_motion and shape == FIXED_SHAPES[CUBE] and not see_through,
+        Is.FENCE: name.endswith("_fence"),
+        Is.WALL_OR_GATE: name.endswith(("_wall", "_fence_gate")),
+        Is.SLOWING: state.speed_factor != 1,
+        Is.SPECIAL_FLOOR: floor_of(state) != Floor.PLAIN,
+        Is.EFFECTIVE: effect_of(state) != Effect.NONE,
+        Is.LOOT: bool(state.loot) or name.startswith("infested_"),
+    }
+    named = sum(flag for flag, names in _NAMES_BY_FLAG.items() if name in names.split())
+    return named | sum(flag for flag, holds in conditions.items() if holds)
+
+
+def layers_of(state: BlockState, shape: Shape, flags: int) -> int:
+    varies = flags & (Is.POWDER_SNOW | Is.SCAFFOLDING | Is.MOVING)
+    is_cube = shape == FIXED_SHAPES[CUBE] and not varies
+    return (
+        (Layer.CUBE if is_cube else Layer.PARTIAL if shape.boxes or varies else 0)
+        | (Layer.SOFT if not state.air and state.resistance < SOFT_BELOW else 0)
+        | (Layer.EFFECT if flags & Is.EFFECTIVE else 0)
+    )

@@ -1,0 +1,178 @@
+"""The sparse grid of block states: reading it, searching it, and the one place that changes it."""
+
+from ticksim.compiled import compiled
+from ticksim.game.blocks import Cell
+from ticksim.world.facts import Facts, Is, Layer
+from ticksim.world.geometry import (
+    NO_CELLS,
+    Span,
+    common,
+    is_empty,
+    joined,
+    same_cell,
+    section_hash,
+    section_of,
+)
+from ticksim.world.state import Section, World
+
+CELLS_PER_SECTION, ROWS_PER_SECTION = 4096, 256
+EVERY_LAYER = sum(Layer)
+ROOM_FOR_CELLS = 8192  # in World.found_cells
+
+
+@compiled
+def directory_entry(world: World, position: Cell) -> int:
+    mask = len(world.directory) - 1
+    entry = section_hash(position) & mask
+    while world.directory[entry].index != 0 and not same_cell(world.directory[entry].position, position):
+        entry = (entry + 1) & mask
+    return entry
+
+
+@compiled
+def section_at(world: World, position: Cell) -> Section:
+    return world.directory[directory_entry(world, position)]
+
+
+@compiled
+def row_in(section: Section, y: int, z: int) -> int:
+    return section.index * ROWS_PER_SECTION + (y & 15) * 16 + (z & 15)
+
+
+@compiled
+def state_in(world: World, section: Section, cell: Cell) -> int:
+    return world.cells[row_in(section, cell[1], cell[2]) * 16 + (cell[0] & 15)]
+
+
+@compiled
+def state_at(world: World, cell: Cell) -> int:
+    return state_in(world, section_at(world, section_of(cell)), cell)
+
+
+@compiled
+def facts_at(world: World, cell: Cell) -> Facts:
+    return world.facts[state_at(world, cell)]
+
+
+@compiled
+def put(world: World, cell: Cell, state: int) -> None:
+    """Every change of a block ends here. Its section must exist, unless the state is air."""
+    section = section_at(world, section_of(cell))
+    before = state_in(world, section, cell)
+    if before == state:
+        return
+    facts = world.facts[state]
+    row, x = row_in(section, cell[1], cell[2]), cell[0] & 15
+    world.cells[row * 16 + x] = state
+    world.rows[row] = (world.rows[row] & ~(EVERY_LAYER << x)) | (facts.layers << x)
+    world.view += 1
+    if facts.flags & Is.BLOCK:
+        section.layers |= facts.layers
+        section.occupied = joined(section.occupied, Span(cell, cell))
+        world.occupied = joined(world.occupied, Span(cell, cell))
+        world.present |= facts.flags
+    if world.records_changes:
+        change = world.changes.add()
+        change.cell = cell
+        change.before = before
+
+
+@compiled
+def _columns(span: Span) -> int:
+    """The bits of a row that lie in a span within one section."""
+    return (2 << (span.hi[0] & 15)) - (1 << (span.lo[0] & 15))
+
+
+@compiled
+def _any_layer(word: int) -> int:
+    return (word | word >> 16 | word >> 32 | word >> 48) & 0xFFFF
+
+
+@compiled
+def find_cells_in(world: World, section: Section, layers: int, span: Span, most: int) -> bool:
+    """Add the section's cells of those layers to `found_cells`. False once that holds `most`."""
+    part = common(span, section.occupied)
+    if section.layers & layers == 0 or is_empty(part):
+        return True
+    wanted = _columns(part) * layers
+    for y in range(part.lo[1], part.hi[1] + 1):
+        for z in range(part.lo[2], part.hi[2] + 1):
+            word = world.rows[row_in(section, y, z)] & wanted
+            if word == 0:
+                continue
+            bits = _any_layer(word)
+            for x in range(part.lo[0], part.hi[0] + 1):
+                if bits >> (x & 15) & 1:
+                    world.found_cells.append((x, y, z))
+                    if len(world.found_cells) >= most:
+                        return False
+    return True
+
+
+@compiled
+def find_more_cells(world: World, layers: int, span: Span, most: int) -> bool:
+    """Add the span's cells of those layers to `found_cells`. False once that holds `most`."""
+    span = common(span, world.occupied)
+    if is_empty(span):
+        return True
+    lo, hi = section_of(span.lo), section_of(span.hi)
+    for y in range(lo[1], hi[1] + 1):
+        for z in range(lo[2], hi[2] + 1):
+            for x in range(lo[0], hi[0] + 1):
+                if not find_cells_in(world, section_at(world, (x, y, z)), layers, span, most):
+                    return False
+    return True
+
+
+@compiled
+def find_cells(world: World, layers: int, span: Span) -> int:
+    """Put a small span's cells of those layers in `found_cells`, and count them."""
+    world.found_cells.truncate(0)
+    find_more_cells(world, layers, span, ROOM_FOR_CELLS + 1)
+    return len(world.found_cells)
+
+
+@compiled
+def may_hold(world: World, layers: int, span: Span) -> bool:
+    """False only if no cell of the span is in those layers. A large span is not searched."""
+    span = common(span, world.occupied)
+    if is_empty(span):
+        return False
+    if span.hi[0] - span.lo[0] > 32 or span.hi[2] - span.lo[2] > 32:
+        return True
+    world.found_cells.truncate(0)
+    return not find_more_cells(world, layers, span, 1)
+
+
+@compiled
+def _extent_in(world: World, section: Section, layers: int, span: Span) -> Span:
+    part = common(span, section.occupied)
+    if section.layers & layers == 0 or is_empty(part):
+        return NO_CELLS
+    wanted = _columns(part) * layers
+    extent, words = NO_CELLS, 0
+    for y in range(part.lo[1], part.hi[1] + 1):
+        for z in range(part.lo[2], part.hi[2] + 1):
+            word = world.rows[row_in(section, y, z)] & wanted
+            if word != 0:
+                words |= word
+                extent = joined(extent, Span((NO_CELLS.lo[0], y, z), (NO_CELLS.hi[0], y, z)))
+    bits = _any_layer(words)
+    for x in range(part.lo[0], part.hi[0] + 1):
+        if bits >> (x & 15) & 1:
+            extent = joined(extent, Span((x, extent.lo[1], extent.lo[2]), (x, extent.hi[1], extent.hi[2])))
+    return extent
+
+
+@compiled
+def extent_of(world: World, layers: int, span: Span) -> Span:
+    """The smallest span around those cells of `span` that are in those layers."""
+    span = common(span, world.occupied)
+    extent = NO_CELLS
+    if not is_empty(span):
+        lo, hi = section_of(span.lo), section_of(span.hi)
+        for y in range(lo[1], hi[1] + 1):
+            for z in range(lo[2], hi[2] + 1):
+                for x in range(lo[0], hi[0] + 1):
+                    extent = joined(extent, _extent_in(world, section_at(world, (x, y, z)), layers, span))
+    return extent

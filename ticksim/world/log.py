@@ -1,0 +1,78 @@
+"""The optional event log: what the kernels saw, for tools that must not compute physics again."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from numpy.typing import NDArray
+
+from ticksim.compiled import Table, compiled
+from ticksim.game.blocks import BlockState
+from ticksim.world.body import Body
+from ticksim.world.events import Explosion
+from ticksim.world.geometry import X, Y, Z, Vec
+from ticksim.world.state import World
+
+
+@dataclass(frozen=True)
+class Events:
+    """Structured arrays whose fields are those of the records in `ticksim.world.events`."""
+
+    moves: NDArray[Any]
+    pushes: NDArray[Any]
+    sights: NDArray[Any]
+    rays: NDArray[Any]
+    states: list[BlockState]  # by the `state` of a stop
+
+
+def _taken(table: Table[Any]) -> NDArray[Any]:
+    rows = table.array.copy()
+    table.truncate(0)
+    return rows
+
+
+@dataclass
+class Log:
+    """Which events to keep: optionally only those of one entity's `serial`, or one explosion's number."""
+
+    moves: bool = False
+    pushes: bool = False
+    sights: bool = False
+    rays: bool = False
+    serial: int = 0
+    explosion: int = -1
+
+    def attach(self, world: World, states: list[BlockState]) -> None:
+        self._world, self._states = world, states
+        world.logs_moves, world.logs_pushes = self.moves, self.pushes
+        world.logs_sights, world.logs_rays = self.sights, self.rays
+        world.logged_serial, world.logged_explosion = self.serial, self.explosion
+
+    def take(self) -> Events:
+        """The events since the last call."""
+        world = self._world
+        return Events(_taken(world.moves), _taken(world.pushes), _taken(world.sights), _taken(world.rays), self._states)
+
+
+@compiled
+def follows_body(world: World, body: Body) -> bool:
+    return world.logged_serial == 0 or body.serial <= world.logged_serial < body.serial + body.count
+
+
+@compiled
+def follows_explosion(world: World, explosion: Explosion) -> bool:
+    return world.logged_explosion < 0 or world.logged_explosion == explosion.number
+
+
+@compiled
+def log_move(world: World, body: Body, wanted: Vec, allowed: Vec) -> None:
+    """Call this before the body is displaced."""
+    if not (world.logs_moves and follows_body(world, body)):
+        return
+    move = world.moves.add()
+    move.tick = world.tick
+    move.explosions_before = world.next_explosion
+    move.serial, move.id, move.count, move.kind = body.serial, body.id, body.count, body.kind
+    move.is_shove = world.shove_direction != 0
+    move.pos, move.box = body.pos, body.box
+    move.wanted, move.allowed = wanted, allowed
+    move.stop_x, move.stop_y, move.stop_z = world.stops[X], world.stops[Y], world.stops[Z]

@@ -1,0 +1,113 @@
+"""Entities filed by section, so that finding those near a place costs nothing for the far ones."""
+
+from ticksim.compiled import compiled
+from ticksim.game.blocks import Cell
+from ticksim.world.body import Body, Fate
+from ticksim.world.geometry import Box, Span, add, cell_of, cells_of, overlap, section_hash, section_of, volume
+from ticksim.world.state import World
+
+BUCKETS = 1 << 14
+UNFILED = -1
+_KEY_BITS = 21
+_KEY_MASK = (1 << _KEY_BITS) - 1
+
+
+@compiled
+def section_key(section: Cell) -> int:
+    """Sections far apart may share a key. That costs time but changes no result."""
+    return ((section[0] & _KEY_MASK) << _KEY_BITS | section[1] & _KEY_MASK) << _KEY_BITS | section[2] & _KEY_MASK
+
+
+@compiled
+def _bucket(key: int) -> int:
+    return section_hash((key >> 2 * _KEY_BITS, key >> _KEY_BITS & _KEY_MASK, key & _KEY_MASK)) & BUCKETS - 1
+
+
+@compiled
+def file_under(world: World, body: Body, key: int) -> None:
+    bucket = _bucket(key)
+    body.section = key
+    body.previous_in_section = 0
+    body.next_in_section = world.buckets[bucket]
+    world.bodies[body.next_in_section].previous_in_section = body.slot
+    world.buckets[bucket] = body.slot
+
+
+@compiled
+def unfile(world: World, body: Body) -> None:
+    if body.section == UNFILED:
+        return
+    world.bodies[body.next_in_section].previous_in_section = body.previous_in_section
+    if body.previous_in_section == 0:
+        world.buckets[_bucket(body.section)] = body.next_in_section
+    else:
+        world.bodies[body.previous_in_section].next_in_section = body.next_in_section
+    body.section = UNFILED
+
+
+@compiled
+def find_bodies(world: World, box: Box, kinds: int) -> int:
+    """Put the rows of those kinds that overlap the box in `found`, in no order, and count them.
+
+    Where removed entities linger, they are among them.
+    """
+    world.found.truncate(0)
+    if world.kinds_present & kinds == 0:
+        return 0
+    reach = world.widest_half + 0.01
+    places = cells_of(Box(add(box.lo, (-reach, -world.tallest - 0.01, -reach)), add(box.hi, (reach, 0.0, reach))))
+    lo, hi = section_of(places.lo), section_of(places.hi)
+    if volume(Span(lo, hi)) > len(world.bodies):
+        for slot in range(1, len(world.bodies)):
+            body = world.bodies[slot]
+            if body.section != UNFILED and body.kind & kinds and overlap(body.box, box):
+                world.found.append(slot)
+        return len(world.found)
+    for x in range(lo[0], hi[0] + 1):
+        for y in range(lo[1], hi[1] + 1):
+            for z in range(lo[2], hi[2] + 1):
+                key = section_key((x, y, z))
+                slot = world.buckets[_bucket(key)]
+                while slot != 0:
+                    body = world.bodies[slot]
+                    world.found.append(slot)  # and taken back if it is not wanted: that needs no branch
+                    is_wanted = (body.section == key) & (body.kind & kinds != 0) & overlap(body.box, box)
+                    world.found.truncate(len(world.found) - 1 + is_wanted)
+                    slot = body.next_in_section
+    return len(world.found)
+
+
+@compiled
+def _rank(world: World, body: Body) -> tuple[int, int, int, int, int]:
+    x, y, z = section_of(cell_of(body.pos))
+    if world.rules.negative_sections_come_last:
+        y, z = y & (1 << 32) - 1, z & (1 << 32) - 1
+    else:
+        y = min(max(y, world.rules.min_y >> 4), world.rules.max_y >> 4)
+    return (x, z, y, body.entered_section, body.serial)
+
+
+@compiled
+def is_found_before(world: World, a: Body, b: Body) -> bool:
+    """The game's lookup order: by section, then by when they entered it."""
+    return _rank(world, a) < _rank(world, b)
+
+
+@compiled
+def find_bodies_in_order(world: World, box: Box, kinds: int) -> int:
+    count = find_bodies(world, box, kinds)
+    found, gap = world.found, count
+    while gap > 1:  # Shell's sort, which needs no memory
+        gap = gap // 3 + 1 if gap > 2 else 1
+        for index in range(gap, count):
+            slot, place = found[index], index
+            while place >= gap and is_found_before(world, world.bodies[slot], world.bodies[found[place - gap]]):
+                found[place] = found[place - gap]
+                place -= gap
+            found[place] = slot
+    return count
+
+
+@compiled
+def is_present(body: Body) -> bool:
+    return body.fate == Fate.PRESENT
