@@ -1,1 +1,56 @@
 """A bit-exact simulator of Minecraft Java's TNT, explosions and TNT cannons."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from ticksim.errors import InputError, NotSimulatedError, TicksimError
+    from ticksim.scene.loading import load
+    from ticksim.scene.model import Armor, Blast, Chunks, Expect, Fill, Placement, Rules, Scene, Spawn, Use
+    from ticksim.simulation import Simulation
+    from ticksim.world.blocks import Block
+    from ticksim.world.components import Entity, Fuse, Health, Motion, Position
+    from ticksim.world.log import Log
+
+# Imported on first use: the command line and the pytest plugin must start without Numba.
+_NAMES_BY_MODULE = {
+    "errors": "InputError NotSimulatedError TicksimError",
+    "scene.loading": "load",
+    "scene.model": "Armor Blast Chunks Expect Fill Placement Rules Scene Spawn Use",
+    "simulation": "Simulation",
+    "world.blocks": "Block",
+    "world.components": "Entity Fuse Health Motion Position",
+    "world.log": "Log",
+}
+
+__all__ = [
+    "Armor",
+    "Blast",
+    "Block",
+    "Chunks",
+    "Entity",
+    "Expect",
+    "Fill",
+    "Fuse",
+    "Health",
+    "InputError",
+    "Log",
+    "Motion",
+    "NotSimulatedError",
+    "Placement",
+    "Position",
+    "Rules",
+    "Scene",
+    "Simulation",
+    "Spawn",
+    "TicksimError",
+    "Use",
+    "load",
+]
+
+
+def __getattr__(name: str) -> Any:
+    for module, names in _NAMES_BY_MODULE.items():
+        if name in names.split():
+            return getattr(import_module(f"ticksim.{module}"), name)
+    raise AttributeError(f"module 'ticksim' has no attribute {name!r}")

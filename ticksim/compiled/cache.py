@@ -31,7 +31,9 @@ def cache_folder() -> Path:
 
 @cache
 def _announce_compilation() -> None:
-    print("ticksim: compiling kernels for this machine; this happens once, in under a minute.", file=sys.stderr)
+    print(
+        "ticksim: compiling kernels for this machine; this happens once, in under a minute.", file=sys.stderr
+    )
 
 
 class _Locator(caching._CacheLocator):  # type: ignore[misc]
@@ -55,6 +57,9 @@ class _Format(caching.CompileResultCacheImpl):  # type: ignore[misc]
 
 class KernelCache(caching.FunctionCache):  # type: ignore[misc]
     _impl_class = _Format
+
+    def _index_key(self, signature: Any, codegen: Any) -> Any:
+        return codegen.magic_tuple()  # the processor; the folder's name stands for all the rest
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         # Numba would first import all of its compiler, which takes longer than most runs.

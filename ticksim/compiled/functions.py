@@ -5,7 +5,7 @@ With NUMBA_DISABLE_JIT=1 both leave the function as plain Python, for a debugger
 
 import inspect
 from collections.abc import Callable
-from functools import wraps
+from functools import cache, wraps
 from typing import Any, TypeVar, cast
 
 from numba import config
@@ -56,7 +56,9 @@ class _InnerFunction(CPUDispatcher):  # type: ignore[misc]
         self.overloads[tuple(result.signature.args)] = result._replace(entry_point=self)
 
     def __call__(self, *args: Any) -> Any:
-        raise TypeError(f"{self.py_func.__name__} runs inside kernels; wrap it in kernel() to call it from Python")
+        raise TypeError(
+            f"{self.py_func.__name__} runs inside kernels; wrap it in kernel() to call it from Python"
+        )
 
 
 def compiled(function: Function) -> Function:
@@ -75,11 +77,7 @@ def kernel(function: Function) -> Function:
 
     def first_call(*args: Any) -> Any:
         nonlocal entry
-        dispatcher = CPUDispatcher(source, targetoptions=dict(_OPTIONS))
-        dispatcher._cache = KernelCache(source)
-        # The bare entry point skips Numba's search for a matching signature, which costs more than a small kernel.
-        entry = dispatcher.compile(_argument_types(source))
-        _loaded.append(dispatcher)
+        entry = _entry_point(source)
         return entry(*args)
 
     entry: Callable[..., Any] = first_call
@@ -88,7 +86,26 @@ def kernel(function: Function) -> Function:
     def call(*args: Any) -> Any:
         return entry(*args)
 
+    _sources.append(source)
     return cast(Function, call)
 
 
-_loaded: list[Any] = []  # machine code lives as long as its dispatcher
+_sources: list[Callable[..., Any]] = []
+
+
+@cache  # machine code lives as long as its dispatcher
+def _dispatcher(source: Callable[..., Any]) -> Any:
+    dispatcher = CPUDispatcher(source, targetoptions=dict(_OPTIONS))
+    dispatcher._cache = KernelCache(source)
+    return dispatcher
+
+
+def _entry_point(source: Callable[..., Any]) -> Any:
+    """This skips Numba's search for a matching signature, which costs more than a small kernel does."""
+    return _dispatcher(source).compile(_argument_types(source))
+
+
+def compile_all() -> None:
+    """Compile every kernel imported so far, so that none has to be waited for later."""
+    for source in _sources:
+        _entry_point(source)

@@ -82,7 +82,9 @@ def _header_field(builder: Any, table: Any, name: str) -> Any:
 
 def _header(builder: Any, table: Any, name: str) -> Any:
     field = _header_field(builder, table, name)
-    value = builder.load(builder.bitcast(field, cgutils.voidptr_t.as_pointer()) if name == "address" else field)
+    value = builder.load(
+        builder.bitcast(field, cgutils.voidptr_t.as_pointer()) if name == "address" else field
+    )
     if name in _FIXED_HEADER_FIELDS:  # no kernel changes these, so loops need not read them again
         value.set_metadata("invariant.load", builder.module.add_metadata([]))
     return value

@@ -26,7 +26,9 @@ _CAPACITY, _SIZE = 1, 2
 def members(cls: type) -> dict[str, Any]:
     """The annotated fields of a class that storage can hold: all but text."""
     hints = get_type_hints(cls, include_extras=True)
-    return {name: hint for name, hint in hints.items() if hint is not str and get_origin(hint) is not ClassVar}
+    return {
+        name: hint for name, hint in hints.items() if hint is not str and get_origin(hint) is not ClassVar
+    }
 
 
 @cache
@@ -100,7 +102,9 @@ class Record:
 
     def copy_from(self, other: Record) -> None:
         size = self.table.stride
-        self.table.memory[self.start : self.start + size] = other.table.memory[other.start : other.start + size]
+        self.table.memory[self.start : self.start + size] = other.table.memory[
+            other.start : other.start + size
+        ]
 
 
 class Table(Generic[Item]):
@@ -111,7 +115,7 @@ class Table(Generic[Item]):
         self.dtype = dtype_of(item)
         self.stride = self.dtype.itemsize
         self.header = (memoryview(bytearray(HEADER.itemsize)) if header is None else header).cast("q")
-        self.memory = memoryview(b"")
+        self.memory = memoryview(bytearray())
         self._holds_records = isinstance(item, type) and issubclass(item, Record)
 
     @property
@@ -141,6 +145,11 @@ class Table(Generic[Item]):
         first = self.header[_SIZE] * self.stride
         self.header[_SIZE] += count
         self.memory[first : first + count * self.stride] = bytes(count * self.stride)
+
+    def drop_first(self, count: int) -> None:
+        rest = self.array[count:].copy()
+        self.truncate(0)
+        self.extend(rest)
 
     # The rest also works in kernels.
 

@@ -36,7 +36,9 @@ class Game:
         self.block_names = data.blocks.keys()
         # Older versions call the oak boat "boat"; scenes may use either name in any version.
         renamed = {"oak_boat" if name == "boat" else name: facts for name, facts in data.entities.items()}
-        self.entity_types = {name: msgspec.structs.replace(facts, name=name) for name, facts in renamed.items()}
+        self.entity_types = {
+            name: msgspec.structs.replace(facts, name=name) for name, facts in renamed.items()
+        }
         self.entity_types["boat"] = self.entity_types["oak_boat"]
         self._raw_blocks = data.blocks
         self._shapes = [Shape(*pair) for pair in zip(data.shapes, data.planes, strict=True)]

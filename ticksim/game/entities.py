@@ -31,6 +31,8 @@ _KINDS = {
     "armor_stand": Kind.ARMOR_STAND,
     "player": Kind.PLAYER,
     "minecart": Kind.MINECART,
+    "chest_minecart": Kind.MINECART,
+    "hopper_minecart": Kind.MINECART,
     "tnt_minecart": Kind.MINECART,
     "end_crystal": Kind.CRYSTAL,
     "painting": Kind.HANGING,
@@ -81,13 +83,14 @@ class Trait(IntEnum):
     IGNORES_BERRIES = 2048
     WALKS_ON_SNOW = 4096
     KEEPS_WARM = 8192
+    HAS_SEAT = 16384
 
 
 _UNDEAD = """zombie husk drowned zombie_villager zombified_piglin zoglin skeleton stray bogged parched
     wither_skeleton wither phantom"""
 _NAMES_BY_TRAIT = {
     Trait.FIRE_IMMUNE: """blaze ghast magma_cube strider wither wither_skeleton zombified_piglin zoglin
-        ender_dragon shulker vex warden tnt""",
+        ender_dragon shulker vex warden""",
     Trait.FALL_IMMUNE: """iron_golem snow_golem copper_golem shulker allay bat bee blaze cat chicken ghast
         happy_ghast phantom magma_cube ocelot parrot wither breeze armor_stand""",
     Trait.NEEDS_NO_AIR: f"""{_UNDEAD} skeleton_horse zombie_horse zombie_nautilus iron_golem copper_golem
@@ -97,6 +100,7 @@ _NAMES_BY_TRAIT = {
         magma_cube witch evoker vindicator pillager illusioner ravager vex guardian elder_guardian giant
         piglin_brute breeze warden creaking""",
     Trait.PIG: "pig",
+    Trait.HAS_SEAT: "minecart",
     Trait.CREEPER: "creeper",
     Trait.SNOWBALL: "snowball",
     Trait.CARRIES_TNT: "tnt_minecart",

@@ -19,11 +19,17 @@ class Cause(IntEnum):
 
     EXPLOSION = 0
     FIRE = 1
-    CONTACT = 2
-    BURNING = 3
-    FALL = 4
-    INNER = 5  # suffocation, drowning, cramming and frost
-    VOID = 6
+    LAVA = 2
+    CONTACT = 3
+    BURNING = 4
+    FALL = 5
+    INNER = 6  # suffocation, drowning, cramming and frost
+    VOID = 7
+
+
+@compiled
+def is_heat(cause: int) -> bool:
+    return cause == Cause.FIRE or cause == Cause.LAVA or cause == Cause.BURNING
 
 
 @compiled
@@ -46,7 +52,7 @@ def after_armor_points(world: World, body: Body, amount: float) -> float:
 def wear_out(world: World, body: Body, amount: float, cause: int) -> None:
     for slot in range(PIECES * (body.first_piece != 0)):
         piece = _piece(world, body, slot)
-        if not (piece.is_fireproof and cause == Cause.FIRE):
+        if not (piece.is_fireproof and is_heat(cause)):
             piece.durability = max(0, piece.durability - max(1, math.floor(amount / 4)))
 
 
@@ -58,7 +64,7 @@ def after_enchantments(world: World, body: Body, amount: float, cause: int) -> f
         if piece.durability > 0 and cause != Cause.VOID:
             points += piece.protection
             points += 2 * piece.blast_protection * (cause == Cause.EXPLOSION)
-            points += 2 * piece.fire_protection * (cause == Cause.FIRE or cause == Cause.BURNING)
+            points += 2 * piece.fire_protection * is_heat(cause)
             points += 3 * piece.feather_falling * (cause == Cause.FALL)
     return f32(amount * f32(1 - f32(min(points, 20) / 25)))
 

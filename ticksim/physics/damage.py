@@ -38,7 +38,7 @@ def _die(world: World, body: Body) -> None:
     elif world.rules.carries_box:
         width = 2 * body.half_width
         body.box = Box(body.box.lo, add(body.box.lo, (width, body.height, width)))
-        body.exposure_view = 0
+        body.exposure_epoch = 0
 
 
 @compiled
@@ -70,10 +70,10 @@ def _break(world: World, body: Body) -> None:
 
 
 @compiled
-def _hurt_armor_stand(world: World, body: Body, cause: int, is_lava: bool) -> None:
-    if cause == Cause.FIRE and not is_lava and body.fire_time <= 0:
+def _hurt_armor_stand(world: World, body: Body, cause: int) -> None:
+    if cause == Cause.FIRE and body.fire_time <= 0:
         ignite(world, body, 100)
-    elif cause == Cause.BURNING or (cause == Cause.FIRE and not is_lava):
+    elif cause == Cause.BURNING or cause == Cause.FIRE:
         left = f32(body.health - (4.0 if cause == Cause.BURNING else f32(0.15)))
         if left > 0.5:
             body.health = left
@@ -86,7 +86,7 @@ def _hurt_armor_stand(world: World, body: Body, cause: int, is_lava: bool) -> No
 @compiled
 def _hurt_vehicle(world: World, body: Body, amount: float, cause: int) -> None:
     body.health = f32(body.health + f32(amount * 10))
-    is_hot = cause == Cause.EXPLOSION or cause == Cause.FIRE or cause == Cause.BURNING
+    is_hot = cause == Cause.EXPLOSION or armor.is_heat(cause)
     carries_tnt = body.traits & Trait.CARRIES_TNT != 0
     if body.health <= 40 and not (carries_tnt and is_hot and world.rules.any_blast_lights_minecarts):
         return
@@ -99,7 +99,7 @@ def _hurt_vehicle(world: World, body: Body, amount: float, cause: int) -> None:
 @compiled
 def hurt(world: World, body: Body, amount: float, cause: int) -> bool:
     """Deal damage. True for a fresh hit on a living body: one outside its invulnerability window."""
-    is_fire = cause == Cause.FIRE or cause == Cause.BURNING
+    is_fire = armor.is_heat(cause)
     immunity = Trait.FIRE_IMMUNE * is_fire + Trait.BLAST_IMMUNE * (cause == Cause.EXPLOSION)
     if body.fate != Fate.PRESENT or body.kind & FEELS_DAMAGE == 0 or body.traits & immunity:
         return False
@@ -112,7 +112,7 @@ def hurt(world: World, body: Body, amount: float, cause: int) -> bool:
     elif body.kind & VEHICLES:
         _hurt_vehicle(world, body, amount, cause)
     elif body.kind == Kind.ARMOR_STAND:
-        _hurt_armor_stand(world, body, cause, amount == 4)
+        _hurt_armor_stand(world, body, cause)
     elif body.kind == Kind.HANGING:
         _break(world, body)
     elif cause == Cause.EXPLOSION:
@@ -131,7 +131,7 @@ def ignite(world: World, body: Body, ticks: int) -> None:
 @compiled
 def burn_in_lava(world: World, body: Body) -> None:
     ignite(world, body, 300)
-    hurt(world, body, 4.0, Cause.FIRE)
+    hurt(world, body, 4.0, Cause.LAVA)
 
 
 @compiled

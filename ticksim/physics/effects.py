@@ -11,7 +11,19 @@ from ticksim.physics.footing import floor_under
 from ticksim.world.body import Body
 from ticksim.world.events import News
 from ticksim.world.facts import EMPTY, Effect, Floor, Is, Layer
-from ticksim.world.geometry import EPSILON, Vec, X, Y, Z, cell_of, cells_of, grown, offset, times, with_component
+from ticksim.world.geometry import (
+    EPSILON,
+    Vec,
+    X,
+    Y,
+    Z,
+    cell_of,
+    cells_of,
+    grown,
+    offset,
+    times,
+    with_component,
+)
 from ticksim.world.grid import facts_at, may_hold
 from ticksim.world.roster import notify
 from ticksim.world.state import World
@@ -54,7 +66,9 @@ def _slide_down_honey(world: World, body: Body, cell: Cell) -> None:
 @compiled
 def ride_bubbles(world: World, body: Body, cell: Cell, downwards: bool) -> None:
     above, is_newer = facts_at(world, offset(cell, 0, 1, 0)), world.rules.effects_follow_path
-    is_surface = above.shape == EMPTY and above.flags & FLUID == 0 if is_newer else above.flags & Is.BLOCK == 0
+    is_surface = (
+        above.shape == EMPTY and above.flags & FLUID == 0 if is_newer else above.flags & Is.BLOCK == 0
+    )
     if is_surface and body.kind == Kind.BOAT:
         body.above_bubbles, body.bubbles_pull_down = True, downwards
         body.timer = body.timer if body.timer else 60
@@ -81,10 +95,19 @@ def _prick(body: Body, effect: int) -> float:
     """The damage that a block deals by touch."""
     if effect == Effect.BERRY_BUSH:
         stir = max(abs(body.pos[X] - body.began_at[X]), abs(body.pos[Z] - body.began_at[Z]))
-        return float(body.kind == Kind.MOB and body.traits & Trait.IGNORES_BERRIES == 0 and stir >= _STIRS_BERRIES)
+        is_pricked = (
+            body.kind == Kind.MOB and body.traits & Trait.IGNORES_BERRIES == 0 and stir >= _STIRS_BERRIES
+        )
+        return 1.0 if is_pricked else 0.0
     if effect == Effect.CAMPFIRE or effect == Effect.SOUL_CAMPFIRE:
         return (1.0 if effect == Effect.CAMPFIRE else 2.0) * (body.kind & LIVING != 0)
-    return 2.0 if effect == Effect.SOUL_FIRE else float(effect == Effect.FIRE or effect == Effect.CACTUS)
+    return (
+        2.0
+        if effect == Effect.SOUL_FIRE
+        else 1.0
+        if effect == Effect.FIRE or effect == Effect.CACTUS
+        else 0.0
+    )
 
 
 @compiled

@@ -14,7 +14,6 @@ from ticksim.world.events import NO_STOP, NOTHING, Stop
 from ticksim.world.facts import Is, Layer
 from ticksim.world.geometry import Box, Span, Vec, X, Y, Z, cells_of, f32, grown, highest, lowest, offset
 from ticksim.world.grid import facts_at, find_more_cells
-
 from ticksim.world.state import MOST_SAMPLES_PER_AXIS, Sample, World
 
 _MOST_SUSPECTS = 48  # with more shapes in between, walking every line is quicker
@@ -59,14 +58,20 @@ def _is_clear_of_cell_edges(world: World, axis: int, count: int, margin: float) 
 def _list_suspects(world: World, counts: Cell, centre: Vec) -> bool:
     """Put the cells with shapes that a line may visit in `found_cells`. False if there are too many."""
     first = (sample(world, X, 0).at, sample(world, Y, 0).at, sample(world, Z, 0).at)
-    last = (sample(world, X, counts[X] - 1).at, sample(world, Y, counts[Y] - 1).at, sample(world, Z, counts[Z] - 1).at)
+    last = (
+        sample(world, X, counts[X] - 1).at,
+        sample(world, Y, counts[Y] - 1).at,
+        sample(world, Z, counts[Z] - 1).at,
+    )
     hull = Box(lowest(first, centre), highest(last, centre))
     span = cubes = cells_of(grown(hull, _MARGIN))
     floor = math.floor(first[Y])
     if span.lo[Y] < floor and centre[Y] > floor + 0.01:
         # Lines that rise from a floor of cubes cannot hit it, unless they start right beside a cube's edge.
         margin = 2e-5 * (1 + max(hull.hi[X] - hull.lo[X], hull.hi[Z] - hull.lo[Z]))
-        if _is_clear_of_cell_edges(world, X, counts[X], margin) and _is_clear_of_cell_edges(world, Z, counts[Z], margin):
+        if _is_clear_of_cell_edges(world, X, counts[X], margin) and _is_clear_of_cell_edges(
+            world, Z, counts[Z], margin
+        ):
             cubes = Span(offset(span.lo, 0, 1, 0), span.hi)
     world.found_cells.truncate(0)
     if not find_more_cells(world, Layer.CUBE | Layer.PARTIAL, cubes, _MOST_SUSPECTS):
@@ -130,7 +135,9 @@ def _flag_doubtful_lines(world: World, counts: Cell, centre: Vec) -> bool:
 
 
 @compiled
-def count_clear_lines(world: World, body: Body, centre: Vec, counts: Cell, logged_as: int) -> tuple[int, Stop]:
+def count_clear_lines(
+    world: World, body: Body, centre: Vec, counts: Cell, logged_as: int
+) -> tuple[int, Stop]:
     """How many lines are clear, and the first block that stops one. Logs them under an explosion number from 0."""
     clear, shadow, line = counts[X] * counts[Y] * counts[Z], NO_STOP, 0
     has_doubts = _flag_doubtful_lines(world, counts, centre)
@@ -139,13 +146,21 @@ def count_clear_lines(world: World, body: Body, centre: Vec, counts: Cell, logge
     for i in range(counts[X]):
         for j in range(counts[Y]):
             for k in range(counts[Z]):
-                point, stop = (sample(world, X, i).at, sample(world, Y, j).at, sample(world, Z, k).at), NO_STOP
+                point, stop = (
+                    (sample(world, X, i).at, sample(world, Y, j).at, sample(world, Z, k).at),
+                    NO_STOP,
+                )
                 if has_doubts and world.verdicts[line]:
                     stop = cast(world, body, point, centre, StoppedBy.SHAPES)[0]
                     clear -= stop.state != NOTHING
                     shadow = stop if shadow.state == NOTHING else shadow
                 if logged_as >= 0:
                     sight = world.sights.add()
-                    sight.explosion, sight.serial, sight.point, sight.stop = logged_as, body.serial, point, stop
+                    sight.explosion, sight.serial, sight.point, sight.stop = (
+                        logged_as,
+                        body.serial,
+                        point,
+                        stop,
+                    )
                 line += 1
     return clear, shadow

@@ -54,7 +54,9 @@ def _hurt_by_fall(world: World, body: Body, fall: float, harshness: float) -> No
         hurt(world, body, float(amount), Cause.FALL)
     if body.traits & Trait.CREEPER:
         swell = in_fall_precision(world, fall * 1.5)
-        swell = f32(body.timer + swell) if world.rules.single_precision_roots else body.timer + math.floor(swell)
+        swell = (
+            f32(body.timer + swell) if world.rules.single_precision_roots else body.timer + math.floor(swell)
+        )
         body.timer = min(25, math.floor(swell))
 
 

@@ -74,9 +74,9 @@ def _stop_at_floor(world: World, body: Body) -> None:
 
 @compiled
 def _cool_down(world: World, body: Body) -> None:
-    if body.fire_time > 0 and (body.in_water or body.in_powder_snow):
-        body.fire_time = -1
-    elif body.fire_time == 0 and not holds_any(world, grown(body.box, -0.001), Is.FIRE | Is.LAVA):
+    if (body.fire_time > 0 and (body.in_water or body.in_powder_snow)) or (
+        body.fire_time == 0 and not holds_any(world, grown(body.box, -0.001), Is.FIRE | Is.LAVA)
+    ):
         body.fire_time = -1
 
 

@@ -108,7 +108,9 @@ def _nth_cell(cells: Span, index: int, way: Vec) -> Cell:
     cell = ZERO
     for axis in (fastest, middle, slowest):
         step = index % counts[axis]
-        cell = with_component(cell, axis, cells.lo[axis] + step if still or way[axis] >= 0 else cells.hi[axis] - step)
+        cell = with_component(
+            cell, axis, cells.lo[axis] + step if still or way[axis] >= 0 else cells.hi[axis] - step
+        )
         index //= counts[axis]
     return cell_of(cell)
 
@@ -118,10 +120,16 @@ def _brushes(body: Body, start: Vec, way: Vec, cell: Cell, top: float) -> bool:
     """Whether the body's box, sliding along the leg, meets the part of a cell below `top`."""
     box, cube = box_at(body, start), cube_at(cell)
     half = scale(subtract(box.hi, box.lo), 0.5)
-    target = grown_by(Box(cube.lo, with_component(cube.hi, Y, top)), subtract(half, (EPSILON, EPSILON, EPSILON)))
+    target = grown_by(
+        Box(cube.lo, with_component(cube.hi, Y, top)), subtract(half, (EPSILON, EPSILON, EPSILON))
+    )
     centre = add(box.lo, half)
     end = add(centre, way)
-    return holds(target, centre) or holds(target, end) or face_test(target, centre, subtract(end, centre)) != MISS
+    return (
+        holds(target, centre)
+        or holds(target, end)
+        or face_test(target, centre, subtract(end, centre)) != MISS
+    )
 
 
 @compiled
@@ -137,7 +145,9 @@ def _effect_met(world: World, body: Body, start: Vec, way: Vec, cell: Cell, fact
 
 @compiled
 def _is_held_back(effect: int) -> bool:
-    return effect == Effect.FIRE or effect == Effect.SOUL_FIRE or effect == Effect.LAVA or effect == Effect.WATER
+    return (
+        effect == Effect.FIRE or effect == Effect.SOUL_FIRE or effect == Effect.LAVA or effect == Effect.WATER
+    )
 
 
 @compiled
@@ -152,7 +162,9 @@ def _visit(world: World, body: Body, start: Vec, way: Vec, end: Box, cell: Cell,
     touched = world.touches.add()
     touched.cell, touched.rank = cell, rank
     touched.effect = Effect.WATER.value if is_bubbles else effect
-    is_brushed_past = length_squared(way) <= _A_WHOLE_BLOCK * _A_WHOLE_BLOCK and not overlap(end, cube_at(cell))
+    is_brushed_past = length_squared(way) <= _A_WHOLE_BLOCK * _A_WHOLE_BLOCK and not overlap(
+        end, cube_at(cell)
+    )
     if not _is_held_back(effect) and not (is_bubbles and is_brushed_past):
         touch(world, body, cell, effect)
 
@@ -164,7 +176,11 @@ def _follow_leg(world: World, body: Body, start: Vec, finish: Vec, budget: int) 
     _list_stretches(world, end, way, budget)
     for number in range(len(world.stretches) * (budget > 0)):
         cells, rank = world.stretches[number].cells, world.stretches[number].rank
-        count = (cells.hi[X] - cells.lo[X] + 1) * (cells.hi[Y] - cells.lo[Y] + 1) * (cells.hi[Z] - cells.lo[Z] + 1)
+        count = (
+            (cells.hi[X] - cells.lo[X] + 1)
+            * (cells.hi[Y] - cells.lo[Y] + 1)
+            * (cells.hi[Z] - cells.lo[Z] + 1)
+        )
         for index in range(count):
             cell, is_new = _nth_cell(cells, index, way), True
             for earlier in range(number):

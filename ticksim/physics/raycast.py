@@ -69,7 +69,11 @@ def _first_crossing(start: float, way: float) -> tuple[float, float, int]:
 
 @compiled
 def begin_walk(start: Vec, way: Vec) -> Walk:
-    x, y, z = _first_crossing(start[X], way[X]), _first_crossing(start[Y], way[Y]), _first_crossing(start[Z], way[Z])
+    x, y, z = (
+        _first_crossing(start[X], way[X]),
+        _first_crossing(start[Y], way[Y]),
+        _first_crossing(start[Z], way[Z]),
+    )
     return Walk(cell_of(start), (x[0], y[0], z[0]), (x[1], y[1], z[1]), (x[2], y[2], z[2]))
 
 
@@ -87,7 +91,11 @@ def advanced(walk: Walk) -> Walk:
     along_z = not (along_x | along_y)
     return Walk(
         offset(cell, signs[X] * along_x, signs[Y] * along_y, signs[Z] * along_z),
-        (x + strides[X] if along_x else x, y + strides[Y] if along_y else y, z + strides[Z] if along_z else z),
+        (
+            x + strides[X] if along_x else x,
+            y + strides[Y] if along_y else y,
+            z + strides[Z] if along_z else z,
+        ),
         strides,
         signs,
     )

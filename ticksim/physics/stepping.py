@@ -31,7 +31,9 @@ def _lower_trial(plane: float, feet: float, above: float, skipped: float, lowest
 
 
 @compiled
-def _next_trial_height(world: World, body: Body, space: Box, feet: float, above: float, skipped: float) -> float:
+def _next_trial_height(
+    world: World, body: Body, space: Box, feet: float, above: float, skipped: float
+) -> float:
     """The lowest plane of any obstacle that is higher than `above`, measured from the feet."""
     lowest = math.inf
     for index in range(len(world.solids)):

@@ -74,7 +74,9 @@ def _gap_to_shape(world: World, shape: int, corner: Vec, box: Box, axis: int, fo
 
 
 @compiled
-def _gap_to_block(world: World, body: Body, cell: Cell, box: Box, axis: int, forwards: bool, among: Obstacles) -> float:
+def _gap_to_block(
+    world: World, body: Body, cell: Cell, box: Box, axis: int, forwards: bool, among: Obstacles
+) -> float:
     shape, corner = shape_at(world, body, cell), corner_of(cell)
     if among.is_lane:  # the box is moved to the block, which rounds differently
         box, corner = shifted(box, scale(corner, -1.0)), ZERO
@@ -143,7 +145,9 @@ def _leg(world: World, body: Body, box: Box, axis: int, wanted: float, among: Ob
     front = Box(with_component(box.lo, axis, face), with_component(box.hi, axis, face))
     way = stretched(front, with_component(ZERO, axis, wanted))
     margin = with_component(ZERO, axis, 2 * EPSILON)
-    lane = common(with_overhang(world, cells_of(stretched(stretched(way, margin), scale(margin, -1.0)))), world.occupied)
+    lane = common(
+        with_overhang(world, cells_of(stretched(stretched(way, margin), scale(margin, -1.0)))), world.occupied
+    )
     done, size, total = 0, 2, 0 if is_empty(lane) else lane.hi[axis] - lane.lo[axis] + 1
     while done < total:
         size = min(2 * size, _LONGEST_SLAB, total - done)
@@ -171,7 +175,10 @@ def _leg(world: World, body: Body, box: Box, axis: int, wanted: float, among: Ob
 def _lists_border(world: World, body: Body, space: Box) -> bool:
     if world.rules.border_always_listed:
         inner = grown(body.box, -EPSILON)
-        return min(inner.lo[X], inner.lo[Z]) >= -BORDER - EPSILON and max(inner.hi[X], inner.hi[Z]) <= BORDER + EPSILON
+        return (
+            min(inner.lo[X], inner.lo[Z]) >= -BORDER - EPSILON
+            and max(inner.hi[X], inner.hi[Z]) <= BORDER + EPSILON
+        )
     margin = max(1.0, space.hi[X] - space.lo[X], space.hi[Z] - space.lo[Z])
     x, z = body.pos[X], body.pos[Z]
     is_near = BORDER - max(abs(x), abs(z)) < 2 * margin

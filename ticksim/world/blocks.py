@@ -8,12 +8,13 @@ import esper
 import numpy as np
 from numpy.typing import NDArray
 
-from ticksim.compiled import kernel
+from ticksim.compiled import Table, kernel
 from ticksim.game.blocks import BlockState, Cell, Shape
 from ticksim.game.catalogue import Game
 from ticksim.game.offsets import has_offset, shape_at
 from ticksim.schematics.build import Region
 from ticksim.world import grid
+from ticksim.world.events import Stop
 from ticksim.world.facts import direction_code
 from ticksim.world.geometry import NO_CELLS
 from ticksim.world.palette import LEAVE_ALONE, Palette
@@ -144,32 +145,38 @@ class Blocks(dict[Cell, BlockState]):
             section = directory[_directory_entry(world, position)]
             section.position, section.index, section.occupied = position, len(self._sections), NO_CELLS
 
-    def cleared_by_kernel(self, cells: NDArray[np.int64]) -> None:
-        """Catch up with cells that a kernel has turned to air."""
+    def catch_up(self, removed: Table[Stop], first: int, end: int) -> None:
+        """Forget what was in the cells that a kernel has turned to air."""
         if self or self._entities:
-            for x, y, z in cells.tolist():
+            for x, y, z in removed.array["cell"][first:end].tolist():
                 self.pop((x, y, z), None)
                 self.forget_entity((x, y, z))
+
+    def _states_before(self) -> dict[Cell, int]:
+        changes = self._world.changes.array[::-1]  # so that the earliest change of a cell wins
+        return dict(zip(map(tuple, changes["cell"].tolist()), changes["before"].tolist(), strict=True))
 
     def net_changes(self) -> list[tuple[Cell, BlockState, BlockState]]:
         """Each cell that differs from the frame before, with its state then and now, by position."""
         if not self._world.changes:
             return []
-        changes = self._world.changes.array[::-1]  # so that the earliest change of a cell wins
-        earlier = dict(zip(map(tuple, changes["cell"].tolist()), changes["before"].tolist(), strict=True))
         states = self.palette.states
         return [
             (cell, states[before], now)
-            for cell, before in sorted(earlier.items())
+            for cell, before in sorted(self._states_before().items())
             if (now := self[cell]) is not states[before]
         ]
 
-    def sections(self) -> tuple[list[BlockState], NDArray[np.int32], NDArray[np.uint16]]:
+    def sections_before_changes(self) -> tuple[list[BlockState], NDArray[np.int32], NDArray[np.uint16]]:
         """The palette, each section's lowest corner, and a copy of its state numbers as [y, z, x]."""
         entries = self._world.directory.array
         entries = entries[np.argsort(entries["index"])][len(entries) - len(self._sections) :]
         cells = self._world.cells.array.reshape(-1, 16, 16, 16)[1:].copy()
-        return list(self.palette.states), (entries["position"] * 16).astype(np.int32), cells
+        corners = entries["position"] * 16
+        numbers = {(x, y, z): number for number, (x, y, z) in enumerate(corners.tolist())}
+        for (x, y, z), before in self._states_before().items():
+            cells[numbers[x & ~15, y & ~15, z & ~15], y & 15, z & 15, x & 15] = before
+        return list(self.palette.states), corners.astype(np.int32), cells
 
     def entity(self, cell: Cell) -> int:
         """The block's esper entity, made if it has none."""

@@ -90,7 +90,7 @@ class Body(Record):
 
     eye_height: float
     exposure: float
-    exposure_view: int  # `exposure` holds while this equals World.view
+    exposure_epoch: int  # `exposure` holds while this equals World.epoch
 
     previous_in_section: Int32
     entity: Int32  # esper's; 0 until the tick ends, for a row that a kernel made
@@ -103,6 +103,8 @@ class Body(Record):
     stack_size: Int32
     timer: Int32  # an item's or a falling block's time in the world; a creeper's swell; a boat's bubble count
     traced: bool
+    has_hit: bool  # a projectile, in this turn
+    target: Int32  # the row that it hit; 0 for a block
 
     # Living bodies, items and vehicles
     health: float  # for a vehicle, the wear that it has taken

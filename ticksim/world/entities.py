@@ -56,7 +56,7 @@ class Entities:
         self._next_id = 0
         self._primed = 0
         self._room = 0
-        self._departures_seen = 0
+        self.departures_seen = 0
         world.next_serial = 1
         world.buckets.extend_with_zeros(lookup.BUCKETS)
         world.armor.extend_with_zeros(len(SLOTS))  # worn by whoever wears nothing
@@ -92,7 +92,12 @@ class Entities:
             self._prototypes[type_name] = len(world.prototypes)
             body = world.prototypes.add()
             assert facts.kind is not None
-            body.kind, body.type, body.traits, body.id = facts.kind, self.word(facts.name), traits_of(facts.name), -1
+            body.kind, body.type, body.traits, body.id = (
+                facts.kind,
+                self.word(facts.name),
+                traits_of(facts.name),
+                -1,
+            )
             body.half_width, body.height = facts.width / 2, facts.height
             body.eye_height = 0.0 if facts.kind == Kind.TNT else facts.eye_height  # TNT is pushed by its feet
             body.health = 5.0 if facts.kind == Kind.ITEM else facts.max_health
@@ -254,15 +259,12 @@ class Entities:
 
     # Keeping esper in step
 
-    def begin_frame(self) -> None:
-        self._departures_seen = 0
-
     def tell_esper(self) -> None:
         """Delete the esper entities of rows that have gone, and create those of new rows."""
         world = self._world
-        if len(world.departed) > self._departures_seen:
-            self._bury(world.departed.array[self._departures_seen :])
-            self._departures_seen = len(world.departed)
+        if len(world.departed) > self.departures_seen:
+            self._bury(world.departed.array[self.departures_seen :])
+            self.departures_seen = len(world.departed)
         if world.rows_present > len(self._views):
             slots = self.slots()
             for slot in slots[world.bodies.array["entity"][slots] == 0].tolist():

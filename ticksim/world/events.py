@@ -56,6 +56,7 @@ class News(IntEnum):
     TOUCHES = 8
     NEEDS_BLOCK_BEHAVIOUR = 9
     BOARDS = 10
+    RIDES_RAIL = 11
 
 
 class Notice(Record):

@@ -45,6 +45,7 @@ class Is(IntEnum):
     ALERT = 1 << 30  # has behaviour, so changes in and beside it need block updates
     POWER_SOURCE = 1 << 31
     FIRE = 1 << 32
+    TARGET = 1 << 33  # reacts to a projectile
 
 
 class Layer(IntEnum):
@@ -192,6 +193,7 @@ _NAMES_BY_FLAG = {
         repeating_command_block chain_command_block structure_block moving_piston reinforced_deepslate
         test_block test_instance_block""",
     Is.TNT: "tnt",
+    Is.TARGET: "target chorus_flower decorated_pot big_dripleaf",
     Is.FIRE: "fire soul_fire",
 }
 _EFFECTS = {

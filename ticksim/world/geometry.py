@@ -79,9 +79,11 @@ def axis_order(step: Vec) -> Cell:
     return (Y, Z, X) if abs(step[X]) < abs(step[Z]) else (Y, X, Z)
 
 
-@compiled
-def cell_of(point: Vec) -> Cell:
+def cell_at(point: Vec) -> Cell:
     return (math.floor(point[0]), math.floor(point[1]), math.floor(point[2]))
+
+
+cell_of = compiled(cell_at)
 
 
 @compiled
@@ -177,7 +179,9 @@ def cells_of(box: Box) -> Span:
 @compiled
 def cells_inside(box: Box) -> Span:
     """Only the cells that the box overlaps."""
-    return Span(cell_of(box.lo), (math.ceil(box.hi[0]) - 1, math.ceil(box.hi[1]) - 1, math.ceil(box.hi[2]) - 1))
+    return Span(
+        cell_of(box.lo), (math.ceil(box.hi[0]) - 1, math.ceil(box.hi[1]) - 1, math.ceil(box.hi[2]) - 1)
+    )
 
 
 @compiled

@@ -65,7 +65,7 @@ def put(world: World, cell: Cell, state: int) -> None:
     row, x = row_in(section, cell[1], cell[2]), cell[0] & 15
     world.cells[row * 16 + x] = state
     world.rows[row] = (world.rows[row] & ~(EVERY_LAYER << x)) | (facts.layers << x)
-    world.view += 1
+    world.epoch += 1
     if facts.flags & Is.BLOCK:
         section.layers |= facts.layers
         section.occupied = joined(section.occupied, Span(cell, cell))

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 from random import Random
-from typing import get_args, get_type_hints
+from typing import Any, get_args, get_type_hints
 
+from ticksim.compiled import Table
 from ticksim.game.blocks import BlockState
 from ticksim.game.catalogue import get_game
 from ticksim.game.entities import VEHICLES, Kind
@@ -24,15 +25,25 @@ DIFFICULTIES: tuple[str, ...] = get_args(get_type_hints(Scene)["difficulty"])
 
 
 class Level:
+    hear_notices: Callable[["Level"], None]  # for kernels that run outside an entity's turn
+
     def __init__(self, scene: Scene, behaviour_flags: Callable[[BlockState], int]) -> None:
         self.scene = scene
         self.game = get_game(scene.game)
         self.tick = 0
+        self.selected = 0  # cells, by the rays of the present explosion
         self.world = world = World(rules=self.game.behaviour)
+        self.carried_over: list[int] | None = None  # where this frame's own rows end in the tables below
+        self._of_one_frame: list[Table[Any]] = [
+            world.destroyed,
+            world.explosions,
+            world.changes,
+            world.departed,
+        ]
         world.seed = as_signed(scene.seed)
         world.difficulty = DIFFICULTIES.index(scene.difficulty)
         world.drops_blocks = scene.rules.do_tile_drops
-        world.view = 1
+        world.epoch = 1
         self.random = Random(world.seed % 2**64)
         self.blocks = Blocks(world, self.game, behaviour_flags)
         self.entities = Entities(world, self.game, scene, self.random)
@@ -49,6 +60,31 @@ class Level:
         world.verdicts.reserve(MOST_SAMPLES_PER_AXIS**3)
         world.stretches.reserve(32)
         world.touches.reserve(ROOM_FOR_CELLS)
+
+    @property
+    def explosion(self) -> Explosion:
+        """The one that the explosion systems are working on."""
+        return self.world.explosions[self.world.explosions_begun - 1]
+
+    def carry_over_what_follows(self) -> None:
+        """Edits between two ticks belong to the next frame, unless this one is asked for after them."""
+        self.carried_over = self.carried_over or [len(table) for table in self._of_one_frame]
+
+    def begin_tick(self) -> None:
+        world = self.world
+        self.tick = world.tick = self.tick + 1
+        if self.carried_over:
+            for table, count in zip(self._of_one_frame, self.carried_over, strict=True):
+                table.drop_first(count)
+            world.explosions.array["first_destroyed"] -= self.carried_over[0]
+            self.carried_over = None
+        elif not any(self._of_one_frame):
+            return
+        else:
+            for table in self._of_one_frame:
+                table.truncate(0)
+        world.explosions_begun = len(world.explosions)
+        self.entities.departures_seen = len(world.departed)
 
     def attach(self, log: Log) -> None:
         self.log = log
@@ -75,4 +111,6 @@ class Level:
         explosion.push_factor = source.push_factor
         if self.game.behaviour.harmless_blasts_spare_objects and not explosion.breaks_blocks:
             spares_vehicles = is_restrained and source.is_entity
-            explosion.spared_kinds = Kind.ITEM | Kind.ARMOR_STAND | Kind.HANGING | (VEHICLES * spares_vehicles)
+            explosion.spared_kinds = (
+                Kind.ITEM | Kind.ARMOR_STAND | Kind.HANGING | (VEHICLES * spares_vehicles)
+            )

@@ -9,7 +9,7 @@ from ticksim.compiled import Table, compiled
 from ticksim.game.blocks import BlockState
 from ticksim.world.body import Body
 from ticksim.world.events import Explosion
-from ticksim.world.geometry import X, Y, Z, Vec
+from ticksim.world.geometry import Vec, X, Y, Z
 from ticksim.world.state import World
 
 
@@ -50,7 +50,9 @@ class Log:
     def take(self) -> Events:
         """The events since the last call."""
         world = self._world
-        return Events(_taken(world.moves), _taken(world.pushes), _taken(world.sights), _taken(world.rays), self._states)
+        return Events(
+            _taken(world.moves), _taken(world.pushes), _taken(world.sights), _taken(world.rays), self._states
+        )
 
 
 @compiled

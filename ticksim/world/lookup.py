@@ -3,7 +3,17 @@
 from ticksim.compiled import compiled
 from ticksim.game.blocks import Cell
 from ticksim.world.body import Body, Fate
-from ticksim.world.geometry import Box, Span, add, cell_of, cells_of, overlap, section_hash, section_of, volume
+from ticksim.world.geometry import (
+    Box,
+    Span,
+    add,
+    cell_of,
+    cells_of,
+    overlap,
+    section_hash,
+    section_of,
+    volume,
+)
 from ticksim.world.state import World
 
 BUCKETS = 1 << 14
@@ -15,7 +25,9 @@ _KEY_MASK = (1 << _KEY_BITS) - 1
 @compiled
 def section_key(section: Cell) -> int:
     """Sections far apart may share a key. That costs time but changes no result."""
-    return ((section[0] & _KEY_MASK) << _KEY_BITS | section[1] & _KEY_MASK) << _KEY_BITS | section[2] & _KEY_MASK
+    return ((section[0] & _KEY_MASK) << _KEY_BITS | section[1] & _KEY_MASK) << _KEY_BITS | section[
+        2
+    ] & _KEY_MASK
 
 
 @compiled
@@ -55,7 +67,9 @@ def find_bodies(world: World, box: Box, kinds: int) -> int:
     if world.kinds_present & kinds == 0:
         return 0
     reach = world.widest_half + 0.01
-    places = cells_of(Box(add(box.lo, (-reach, -world.tallest - 0.01, -reach)), add(box.hi, (reach, 0.0, reach))))
+    places = cells_of(
+        Box(add(box.lo, (-reach, -world.tallest - 0.01, -reach)), add(box.hi, (reach, 0.0, reach)))
+    )
     lo, hi = section_of(places.lo), section_of(places.hi)
     if volume(Span(lo, hi)) > len(world.bodies):
         for slot in range(1, len(world.bodies)):
@@ -101,7 +115,9 @@ def find_bodies_in_order(world: World, box: Box, kinds: int) -> int:
         gap = gap // 3 + 1 if gap > 2 else 1
         for index in range(gap, count):
             slot, place = found[index], index
-            while place >= gap and is_found_before(world, world.bodies[slot], world.bodies[found[place - gap]]):
+            while place >= gap and is_found_before(
+                world, world.bodies[slot], world.bodies[found[place - gap]]
+            ):
                 found[place] = found[place - gap]
                 place -= gap
             found[place] = slot

@@ -114,7 +114,7 @@ def _change_section(world: World, body: Body, section: Cell) -> None:
 def _settle(world: World, body: Body, pos: Vec, box: Box) -> None:
     body.pos = pos
     body.box = box
-    body.exposure_view = 0
+    body.exposure_epoch = 0
     section = section_of(cell_of(pos))
     if section_key(section) != body.section and is_present(body):
         _change_section(world, body, section)
@@ -140,7 +140,9 @@ def displace(world: World, body: Body, step: Vec) -> None:
 def _note_departure(world: World, body: Body) -> None:
     if len(world.departed) > 0 and body.entity == 0:
         last = world.departed[len(world.departed) - 1]
-        follows = last.serial + last.count == body.serial and last.name == body.name and last.type == body.type
+        follows = (
+            last.serial + last.count == body.serial and last.name == body.name and last.type == body.type
+        )
         if follows and last.entity == 0 and last.fate == body.fate and same_point(last.pos, body.pos):
             last.count += body.count
             return
@@ -157,7 +159,9 @@ def remove(world: World, body: Body, fate: int) -> None:
     if body.entity != 0 or body.name != 0:
         _note_departure(world, body)
     lingers = world.rules.removed_entities_linger
-    finishes_turn = body.kind == Kind.MINECART or (lingers and body.kind & LIVING != 0 and fate != Fate.DESPAWNED)
+    finishes_turn = body.kind == Kind.MINECART or (
+        lingers and body.kind & LIVING != 0 and fate != Fate.DESPAWNED
+    )
     body.halted = not finishes_turn
     if not lingers:
         unfile(world, body)

@@ -29,6 +29,17 @@ class Change(Record):
     before: int
 
 
+class Direction(Record):
+    """One of an explosion's rays."""
+
+    __slots__ = ()
+
+    step: Vec
+    pace: Vec  # samples per block
+    multiplier: int  # this and the next take java.util.Random straight to this ray's draw
+    increment: int
+
+
 class Sample(Record):
     """One coordinate of the exposure grid."""
 
@@ -72,7 +83,7 @@ class World(Store):
     directory: Table[Section]
     cells: Table[UInt16]  # 4096 state numbers a section, x fastest, then z, then y
     rows: Table[Bits64]  # 256 words of Layer bits a section
-    marks: Table[Int32]  # like rows: what the present explosion has selected
+    marks: Table[Bits64]  # like rows: what the present explosion has selected
     staged: Table[UInt16]  # state numbers on their way into the grid
     occupied: Span
     present: int  # the Is bits of every block that was ever here
@@ -107,10 +118,12 @@ class World(Store):
     explosions: Table[Explosion]  # of this frame
     explosions_begun: int  # of those; the last one begun is the present one
     next_explosion: int
-    destroyed: Table[Cell]  # in this frame
-    kindling: Table[Cell]  # selected air with a block below
-    view: int  # changes whenever a centre or a block does
-    view_centre: Vec
+    directions: Table[Direction]
+    destroyed: Table[Stop]  # in this frame
+    reached: Table[Cell]  # selected but not destroyed: air over a block for fire, any block for wind
+    spoils: Table[Stop]  # removed blocks that leave loot or lit TNT
+    epoch: int  # changes whenever a centre or a block does
+    last_centre: Vec
 
     # Scratch
     found: Table[Int32]

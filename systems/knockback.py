@@ -1,0 +1,148 @@
+"""An explosion hurts and then pushes each entity in its reach, by its distance and its exposure."""
+
+import math
+
+import esper
+
+from ticksim.compiled import compiled, kernel
+from ticksim.game.entities import EVERY_KIND, LIVING, Kind
+from ticksim.physics.armor import Cause, after_blast_protection
+from ticksim.physics.damage import FEELS_DAMAGE, hurt, knock_back
+from ticksim.physics.exposure import count_clear_lines, lay_out_grid
+from ticksim.physics.lengths import length
+from ticksim.physics.shapes import VARYING
+from ticksim.world.body import Body
+from ticksim.world.events import Explosion, News
+from ticksim.world.geometry import (
+    ZERO,
+    Box,
+    Vec,
+    X,
+    Y,
+    Z,
+    add,
+    cell_of,
+    f32,
+    grown,
+    same_point,
+    scale,
+    subtract,
+)
+from ticksim.world.level import Level
+from ticksim.world.log import follows_body, follows_explosion
+from ticksim.world.lookup import find_bodies, is_present
+from ticksim.world.roster import notify
+from ticksim.world.state import World
+
+
+@compiled
+def raw_damage(world: World, impact: float, reach: float) -> float:
+    amount = (impact * impact + impact) / 2 * 7 * reach + 1
+    return f32(amount) if world.rules.damage_keeps_fraction else float(math.floor(amount))
+
+
+@compiled
+def _hurt(world: World, explosion: Explosion, body: Body, amount: float) -> None:
+    was_alive = body.health > 0
+    if (
+        hurt(world, body, amount, Cause.EXPLOSION)
+        and explosion.has_culprit
+        and world.rules.culprit_knocks_back
+    ):
+        knock_back(world, body, subtract(explosion.culprit, body.pos))
+    if explosion.is_charged and body.kind == Kind.MOB and was_alive and body.health == 0:
+        notify(world, News.DIES_TO_CHARGED_CREEPER, body, cell_of(body.pos))
+
+
+@compiled
+def _log_push(world: World, explosion: Explosion, body: Body, distance: float) -> None:
+    push = world.pushes.add()
+    push.tick, push.explosion, push.distance = world.tick, explosion.number, distance
+    push.serial, push.id, push.count, push.kind = body.serial, body.id, body.count, body.kind
+    push.pos, push.box = body.pos, body.box
+
+
+@compiled
+def _measure_exposure(world: World, explosion: Explosion, body: Body, is_logged: bool) -> None:
+    counts = lay_out_grid(world, body.box)
+    logged_as = explosion.number if is_logged and world.logs_sights else -1
+    clear, shadow = count_clear_lines(world, body, explosion.pos, counts, logged_as)
+    samples = counts[X] * counts[Y] * counts[Z]
+    body.exposure = f32(clear / samples)
+    if is_logged:
+        push = world.pushes[len(world.pushes) - 1]
+        push.clear, push.samples, push.shadow = clear, samples, shadow
+
+
+@compiled
+def _update_exposure(world: World, explosion: Explosion, body: Body, previous: Body, is_logged: bool) -> None:
+    """Exposure depends on the centre, the box and the blocks alone, so it holds until one of those changes."""
+    may_reuse = not is_logged and world.present & VARYING == 0  # those shapes depend on who asks
+    if not (may_reuse and body.exposure_epoch == world.epoch):
+        has_same_box = same_point(body.box.lo, previous.box.lo) and same_point(body.box.hi, previous.box.hi)
+        if may_reuse and has_same_box and previous.exposure_epoch == world.epoch:
+            body.exposure = previous.exposure
+        else:
+            _measure_exposure(world, explosion, body, is_logged)
+        body.exposure_epoch = world.epoch
+
+
+@compiled
+def _blow(
+    world: World, explosion: Explosion, body: Body, closeness: float, aim: Vec, is_logged: bool
+) -> None:
+    impact, health, damage = closeness * body.exposure, body.health, 0.0
+    if (body.kind & FEELS_DAMAGE or is_logged) and not explosion.is_wind:
+        damage = raw_damage(world, impact, f32(2 * explosion.power))
+        _hurt(world, explosion, body, damage)
+    strength = impact * explosion.push_factor
+    if body.first_piece != 0:
+        strength = after_blast_protection(world, body, strength)
+    body.motion = add(body.motion, scale(aim, strength))
+    if is_logged:
+        push = world.pushes[len(world.pushes) - 1]
+        push.push, push.raw_damage = scale(aim, strength), damage
+        push.damage = f32(health - body.health) if body.kind & (LIVING | Kind.ITEM) else 0.0
+
+
+@kernel
+def _blow_entities(world: World) -> None:
+    explosion, rules = world.explosions[world.explosions_begun - 1], world.rules
+    if explosion.power == 0 or explosion.power < rules.least_power:
+        return
+    centre, reach, previous = explosion.pos, f32(2 * explosion.power), world.bodies[0]
+    logs = (world.logs_pushes or world.logs_sights) and follows_explosion(world, explosion)
+    for index in range(
+        find_bodies(world, grown(Box(centre, centre), reach + 0.01), EVERY_KIND & ~explosion.spared_kinds)
+    ):
+        body = world.bodies[world.found[index]]
+        distance = length(world, subtract(body.pos, centre))
+        share = f32(distance / reach) if rules.single_precision_roots else distance / reach
+        if share > 1 or not is_present(body):
+            continue
+        aim = subtract(add(body.pos, (0.0, body.eye_height, 0.0)), centre)
+        size = length(world, aim) if body.eye_height else distance
+        if size == 0 and not rules.hurts_eyes_at_centre:
+            continue
+        is_aimless = rules.hurts_eyes_at_centre and size < rules.shortest_unit_vector
+        aim = ZERO if is_aimless else (aim[X] / size, aim[Y] / size, aim[Z] / size)
+        is_logged = logs and follows_body(world, body)
+        if is_logged:
+            _log_push(world, explosion, body, distance)
+        _update_exposure(world, explosion, body, previous, is_logged)
+        _blow(world, explosion, body, 1 - share, aim, is_logged)
+        if is_logged and not world.logs_pushes:
+            world.pushes.truncate(0)
+        previous = body
+
+
+class Knockback(esper.Processor):
+    def process(self, level: Level) -> None:
+        world = level.world
+        if level.log.pushes or level.log.sights:
+            targets = 1 if level.log.serial else len(world.bodies)
+            world.pushes.reserve(targets)
+            if level.log.sights:
+                across, up = (math.ceil(2 * size + 3) for size in (2 * world.widest_half, world.tallest))
+                world.sights.reserve(targets * across * across * up)
+        _blow_entities(world)

@@ -1,0 +1,99 @@
+"""The consequences that kernels leave to Python: loot, landing, touched plates, and what cannot be simulated."""
+
+from ticksim.errors import NotSimulatedError
+from ticksim.game import loot
+from ticksim.game.armor import SLOTS
+from ticksim.game.blocks import Cell
+from ticksim.game.entities import Kind
+from ticksim.systems.blocks import BlockUpdates
+from ticksim.systems.falling_blocks import become_block, drop_as_item
+from ticksim.systems.system import TurnSystem
+from ticksim.world.body import Body
+from ticksim.world.events import News
+from ticksim.world.level import Level
+
+
+def _worn(level: Level, body: Body) -> list[str]:
+    pieces = (level.world.armor[body.first_piece + slot] for slot in range(len(SLOTS)))
+    return [level.entities.words[piece.item] for piece in pieces if piece.item]
+
+
+def _drop_remains(level: Level, body: Body) -> None:
+    if body.kind == Kind.PLAYER:
+        drops = [(item, 1) for item in _worn(level, body)]
+    elif level.scene.rules.do_mob_loot:
+        drops = loot.roll_mob(level.entities.words[body.type], body.fire_time > 0, level.random)
+    else:
+        drops = []
+    for item, count in drops:
+        level.entities.drop_item(item, count, body.pos)
+
+
+def _drop_head(level: Level, body: Body) -> None:
+    head = loot.HEADS.get(level.entities.words[body.type])
+    if head and level.explosion.is_charged and level.scene.rules.do_mob_loot:
+        level.explosion.is_charged = False  # one head to a blast
+        level.entities.drop_item(head, 1, body.pos)
+
+
+def _drop_wreck(level: Level, body: Body, cell: Cell, in_pieces: bool) -> None:
+    name, rules = level.entities.words[body.type], level.scene.rules
+    if body.kind == Kind.ARMOR_STAND:
+        for item in _worn(level, body) if rules.do_tile_drops else ():
+            level.entities.drop_in_cell(item, 1, (cell[0], cell[1] + 1, cell[2]))
+    elif rules.do_entity_drops:
+        wood = name.rpartition("_")[0].removesuffix("_chest")
+        for item in [f"{wood}_planks"] * 3 + ["stick"] * 2 if in_pieces else [name]:
+            level.entities.drop_item(item, 1, body.pos)
+
+
+def _refuse(level: Level, news: int, body: Body, cell: Cell) -> None:
+    entity, block = level.entities.words[body.type], level.blocks[cell].name
+    if news == News.BOARDS:
+        problem = f"the {entity} at {list(cell)} would board a vehicle, and riding is not simulated"
+    elif news == News.RIDES_RAIL:
+        problem = f"the {entity} is on the {block} at {list(cell)}, and minecarts on rails are not simulated"
+    elif block in level.scene.static:
+        return
+    else:
+        problem = (
+            f"the {block} at {list(cell)} would react to the {entity}, which is not simulated; "
+            f'to keep that block as it is, put static = ["{block}"] in the scene'
+        )
+    raise NotSimulatedError(f"tick {level.tick}: {problem}")
+
+
+class Notices(TurnSystem):
+    def __init__(self, kinds: int, updates: BlockUpdates) -> None:
+        super().__init__(kinds)
+        self._updates = updates
+
+    def process(self, level: Level) -> None:
+        if not level.world.notices:
+            return
+        notices = level.world.notices.array
+        notices = notices[
+            notices["serial"].argsort(kind="stable")
+        ]  # the same order however turns were batched
+        level.world.notices.truncate(0)
+        for news, slot, (x, y, z) in zip(
+            *(notices[key].tolist() for key in ("news", "slot", "cell")), strict=True
+        ):
+            self._hear(level, news, level.world.bodies[slot], (x, y, z))
+
+    def _hear(self, level: Level, news: int, body: Body, cell: Cell) -> None:
+        match news:
+            case News.DIES:
+                _drop_remains(level, body)
+            case News.DIES_TO_CHARGED_CREEPER:
+                _drop_head(level, body)
+            case News.BREAKS | News.BREAKS_APART:
+                _drop_wreck(level, body, cell, in_pieces=news == News.BREAKS_APART)
+            case News.LANDS | News.LANDS_WET:
+                become_block(level, self._updates, body, cell, is_wet=news == News.LANDS_WET)
+            case News.TIMES_OUT:
+                drop_as_item(level, body)
+            case News.TOUCHES:
+                self._updates.touch(cell)
+            case _:
+                _refuse(level, news, body, cell)

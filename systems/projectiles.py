@@ -1,0 +1,130 @@
+"""Pearls and snowballs fly as a point, and end at the first block or entity on their line."""
+
+import math
+
+from ticksim.compiled import compiled
+from ticksim.game.entities import EVERY_KIND, LIVING, Kind
+from ticksim.physics.armor import Cause
+from ticksim.physics.damage import hurt, knock_back
+from ticksim.physics.effects import ride_bubbles, touch_cells_here
+from ticksim.physics.path import follow_straight_line
+from ticksim.physics.raycast import MISS, StoppedBy, cast, face_test
+from ticksim.physics.shapes import HAIR
+from ticksim.systems.system import TurnSystem, for_each_in_run
+from ticksim.world.body import Body, Fate
+from ticksim.world.events import AN_ENTITY, NOTHING, THE_BORDER, News, Stop
+from ticksim.world.facts import BORDER, Effect, Is
+from ticksim.world.geometry import (
+    Vec,
+    X,
+    Y,
+    Z,
+    add,
+    cell_of,
+    cells_of,
+    clamp,
+    f32,
+    grown,
+    length_squared,
+    scale,
+    stretched,
+    subtract,
+)
+from ticksim.world.grid import facts_at
+from ticksim.world.log import log_move
+from ticksim.world.lookup import find_bodies, is_found_before, is_present
+from ticksim.world.roster import notify, place, remove
+from ticksim.world.state import World
+
+_TARGETS = EVERY_KIND & ~(Kind.ITEM | Kind.PROJECTILE)
+
+
+@for_each_in_run
+def _feel_first_bubbles(world: World, body: Body) -> None:
+    if body.has_begun:
+        return
+    lo, hi = cells_of(body.box)
+    for z in range(lo[Z], hi[Z] + 1):
+        for y in range(lo[Y], hi[Y] + 1):
+            for x in range(lo[X], hi[X] + 1):
+                effect = facts_at(world, (x, y, z)).effect
+                if effect == Effect.BUBBLES_UP or effect == Effect.BUBBLES_DOWN:
+                    ride_bubbles(world, body, (x, y, z), effect == Effect.BUBBLES_DOWN)
+
+
+@compiled
+def _is_within_border(point: Vec) -> bool:
+    return -BORDER <= point[X] < BORDER and -BORDER <= point[Z] < BORDER
+
+
+@compiled
+def _aim_at_entities(world: World, body: Body, end: Vec) -> Vec:
+    """Set `target` to the first entity on the line, and return where the line then ends."""
+    margin = (
+        clamp(f32((body.age - 2) / 20), 0.0, f32(0.3)) if world.rules.projectiles_drag_first else f32(0.3)
+    )
+    way, nearest = subtract(end, body.pos), math.inf
+    body.target = 0
+    for index in range(find_bodies(world, grown(stretched(body.box, body.motion), 1.0), _TARGETS)):
+        other = world.bodies[world.found[index]]
+        share = face_test(grown(other.box, margin), body.pos, way)
+        if share == MISS or not is_present(other) or (other.kind & LIVING and other.health <= 0):
+            continue
+        point = add(body.pos, scale(way, share))
+        distance = length_squared(subtract(point, body.pos))
+        if distance < nearest or (
+            distance == nearest and is_found_before(world, other, world.bodies[body.target])
+        ):
+            nearest, body.target, end = distance, other.slot, point
+    return end
+
+
+@compiled
+def _strike(world: World, body: Body) -> None:
+    if body.target != 0:
+        target = world.bodies[body.target]
+        if hurt(world, target, 0.0, Cause.CONTACT) and world.rules.projectiles_knock_back:
+            knock_back(world, target, scale(body.motion, -1.0))
+    remove(world, body, Fate.HIT)
+
+
+@for_each_in_run
+def _fly(world: World, body: Body) -> None:
+    stops_at_hit = world.rules.projectiles_drag_first
+    stop, end = cast(world, body, body.pos, add(body.pos, body.motion), StoppedBy.SHAPES)
+    if stops_at_hit and _is_within_border(body.pos) and not _is_within_border(end):
+        stop = Stop(THE_BORDER, stop.cell)
+        end = (clamp(end[X], -BORDER, BORDER - HAIR), end[Y], clamp(end[Z], -BORDER, BORDER - HAIR))
+    end = _aim_at_entities(world, body, end)
+    stop = Stop(AN_ENTITY, cell_of(end)) if body.target != 0 else stop
+    body.has_hit = stop.state != NOTHING
+    if stop.state > 0 and world.facts[stop.state].flags & Is.TARGET:
+        notify(world, News.NEEDS_BLOCK_BEHAVIOUR, body, stop.cell)
+    world.stops[X] = world.stops[Y] = world.stops[Z] = stop
+    log_move(world, body, body.motion, subtract(end, body.pos) if body.has_hit else body.motion)
+    if stops_at_hit:
+        place(world, body, end)
+        follow_straight_line(body, body.began_at)
+    elif body.has_hit:
+        _strike(world, body)
+    else:
+        touch_cells_here(world, body)
+        place(world, body, add(body.pos, body.motion))
+
+
+@for_each_in_run
+def _deal_hit(world: World, body: Body) -> None:
+    if body.has_hit:
+        _strike(world, body)
+
+
+class FirstBubbles(TurnSystem):
+    apply = _feel_first_bubbles
+
+
+class Flight(TurnSystem):
+    apply = _fly
+
+
+class Impact(TurnSystem):
+    apply = _deal_hit

@@ -1,0 +1,119 @@
+"""Mobs, boats and minecarts push what they overlap."""
+
+from ticksim.compiled import compiled, kernel
+from ticksim.game.entities import PUSHABLE, Kind, Trait
+from ticksim.game.versions import single
+from ticksim.physics.armor import Cause
+from ticksim.physics.damage import FAST_FOR_A_MINECART, hurt
+from ticksim.physics.lengths import root, unit
+from ticksim.physics.shapes import is_pushable
+from ticksim.systems.system import ACTS, TurnSystem
+from ticksim.world.body import Body
+from ticksim.world.chance import own_draw
+from ticksim.world.events import News
+from ticksim.world.geometry import (
+    Vec,
+    X,
+    Y,
+    Z,
+    add,
+    cell_of,
+    f32,
+    grown_by,
+    level_length_squared,
+    scale,
+    subtract,
+    times,
+)
+from ticksim.world.lookup import find_bodies_in_order
+from ticksim.world.roster import notify
+from ticksim.world.state import World
+
+_BOAT_REACH = (single(0.2), -single(0.01), single(0.2))
+_MINECART_REACH = (single(0.2), 0.0, single(0.2))
+_CRAMMED = 24
+
+
+@compiled
+def _jolt(apart: Vec, distance: float, strength: float) -> Vec:
+    closeness = min(1.0, 1 / distance)
+    return (apart[X] / distance * closeness * strength, 0.0, apart[Z] / distance * closeness * strength)
+
+
+@compiled
+def _push_minecart(world: World, pusher: Body, cart: Body) -> None:
+    apart = subtract(pusher.pos, cart.pos)
+    if level_length_squared(apart) < f32(1e-4):
+        return
+    jolt = scale(_jolt(apart, root(world, level_length_squared(apart)), f32(0.1)), 0.5)
+    if pusher.kind != Kind.MINECART:
+        cart.motion, pusher.motion = subtract(cart.motion, jolt), add(pusher.motion, scale(jolt, 0.25))
+        return
+    line = unit(world, (apart[X], 0.0, apart[Z]))
+    if abs(line[X] * cart.heading[X] + line[Z] * cart.heading[Z]) >= f32(0.8):
+        mean = times(add(pusher.motion, cart.motion), (0.5, 0.0, 0.5))
+        cart.motion = add(times(cart.motion, (0.2, 1.0, 0.2)), subtract(mean, jolt))
+        pusher.motion = add(times(pusher.motion, (0.2, 1.0, 0.2)), add(mean, jolt))
+
+
+@compiled
+def _push(world: World, pusher: Body, other: Body) -> None:
+    if other.kind == Kind.MINECART:
+        _push_minecart(world, pusher, other)
+        return
+    if other.kind == Kind.BOAT:
+        feet = pusher.box.lo[Y]
+        if not (feet < other.box.hi[Y] if pusher.kind == Kind.BOAT else feet <= other.box.lo[Y]):
+            return
+    apart = subtract(pusher.pos, other.pos)
+    farthest = max(abs(apart[X]), abs(apart[Z]))
+    if farthest >= f32(0.01):
+        jolt = _jolt(apart, root(world, farthest), f32(0.05))
+        other.motion = subtract(other.motion, jolt)
+        if is_pushable(world, pusher) or not world.rules.only_pushable_are_pushed_back:
+            pusher.motion = add(pusher.motion, jolt)
+
+
+@compiled
+def _boards(body: Body, vehicle: Body) -> bool:
+    if vehicle.kind == Kind.BOAT:
+        return body.kind == Kind.MOB and body.half_width < vehicle.half_width
+    return (
+        body.kind == Kind.MOB
+        and vehicle.traits & Trait.HAS_SEAT != 0
+        and level_length_squared(vehicle.motion) > FAST_FOR_A_MINECART
+    )
+
+
+@kernel
+def _push_neighbours(world: World, kinds: int) -> None:
+    body = world.bodies[world.run[len(world.run) - 1]]  # the others of the run are out of anyone's reach
+    if body.kind & kinds == 0 or body.halted:
+        return
+    reach = (
+        _BOAT_REACH
+        if body.kind == Kind.BOAT
+        else _MINECART_REACH
+        if body.kind == Kind.MINECART
+        else (0.0, 0.0, 0.0)
+    )
+    crowd = 0
+    for index in range(find_bodies_in_order(world, grown_by(body.box, reach), PUSHABLE)):
+        if world.found[index] != body.slot and is_pushable(world, world.bodies[world.found[index]]):
+            world.found[crowd] = world.found[index]
+            crowd += 1
+    if body.kind == Kind.MOB and crowd >= _CRAMMED and own_draw(world, body, 6) < 0.25:
+        hurt(world, body, 6.0, Cause.INNER)
+    for index in range(crowd):
+        other = world.bodies[world.found[index]]
+        if _boards(other, body):
+            notify(world, News.BOARDS, other, cell_of(other.pos))
+        elif body.kind == Kind.BOAT:
+            _push(world, other, body)
+        elif body.kind == Kind.MOB or other.kind == Kind.MINECART:
+            _push(world, body, other)
+
+
+class Pushing(TurnSystem):
+    needs = ACTS
+    apply = _push_neighbours

@@ -1,0 +1,241 @@
+"""The 1352 rays that select the cells an explosion destroys."""
+
+import math
+from functools import cache
+from itertools import product
+from typing import Any
+
+import esper
+import numpy as np
+from numpy.typing import NDArray
+
+from ticksim.compiled import compiled, kernel
+from ticksim.compiled.records import dtype_of
+from ticksim.game.blocks import Cell
+from ticksim.game.versions import single
+from ticksim.limits import WORLD_RADIUS
+from ticksim.world.chance import JAVA_INCREMENT, JAVA_MASK, JAVA_MULTIPLIER, java_next, java_state
+from ticksim.world.events import Explosion, Stop
+from ticksim.world.facts import SOFT_BELOW, Facts, Is, Layer, absorption
+from ticksim.world.geometry import (
+    NO_CELLS,
+    Box,
+    Span,
+    Vec,
+    X,
+    Y,
+    Z,
+    add,
+    cell_of,
+    cells_of,
+    corner_of,
+    f32,
+    grown,
+    highest,
+    is_empty,
+    lowest,
+    offset,
+    same_cell,
+    section_of,
+    subtract,
+    times,
+)
+from ticksim.world.grid import extent_of, facts_at, row_in, section_at, state_in
+from ticksim.world.level import Level
+from ticksim.world.log import follows_explosion
+from ticksim.world.state import Direction, Section, World
+
+RAYS = 1352
+STEP = single(0.3)
+FADE = single(0.22500001)  # what every sample takes from a ray
+_LARGEST_DRAW = 1 - 2.0**-24
+_NO_RESISTANCE, _WATER = absorption(0.0), absorption(SOFT_BELOW)
+_MARK_ABOVE = 16  # a shift: air has no section to be marked in, so the block below it stands in
+
+
+@cache
+def directions() -> NDArray[Any]:
+    """Towards the points on the surface of a grid of 16 a side, in the order in which they draw strengths."""
+    coordinates = np.array([single(single(n / 15) * 2 - 1) for n in range(16)])
+    aims = coordinates[[point for point in product(range(16), repeat=3) if 0 in point or 15 in point],]
+    x, y, z = aims.T
+    table = np.zeros(RAYS, dtype_of(Direction))
+    table["step"] = aims / np.sqrt(x * x + y * y + z * z)[:, None] * STEP
+    table["pace"] = 1 / table["step"]
+    jumps = [(JAVA_MULTIPLIER, JAVA_INCREMENT)]
+    while len(jumps) < RAYS:
+        multiplier, increment = jumps[-1]
+        jumps.append(
+            (
+                multiplier * JAVA_MULTIPLIER & JAVA_MASK,
+                increment * JAVA_MULTIPLIER + JAVA_INCREMENT & JAVA_MASK,
+            )
+        )
+    table["multiplier"], table["increment"] = zip(*jumps, strict=True)
+    return table
+
+
+@compiled
+def starting_strength(power: float, draw: float) -> float:
+    return f32(power * f32(f32(0.7) + f32(draw * f32(0.6))))
+
+
+@compiled
+def _most_samples(power: float) -> int:
+    return math.floor(1.31 * power / FADE) + 1
+
+
+@compiled
+def most_selected(power: float) -> int:
+    return RAYS * _most_samples(power)
+
+
+@compiled
+def _is_spared_rail(world: World, explosion: Explosion, facts: Facts, cell: Cell) -> bool:
+    return (
+        explosion.spares_rails and (facts.flags | facts_at(world, offset(cell, 0, 1, 0)).flags) & Is.RAIL != 0
+    )
+
+
+@compiled
+def _absorbed(world: World, explosion: Explosion, facts: Facts, cell: Cell) -> float:
+    if explosion.centre_absorption > 0 and same_cell(cell, cell_of(explosion.pos)):
+        return explosion.centre_absorption
+    if explosion.is_wind:
+        return facts.absorption if facts.flags & Is.WINDPROOF else 0.0
+    if facts.flags & Is.BLOCK and _is_spared_rail(world, explosion, facts, cell):
+        return _NO_RESISTANCE
+    return (
+        facts.absorption if facts.flags & Is.SKULLPROOF else min(facts.absorption, explosion.most_absorption)
+    )
+
+
+@compiled
+def _is_first_mark(world: World, section: Section, cell: Cell, shift: int) -> bool:
+    row, bit = row_in(section, cell[Y], cell[Z]), 1 << (cell[X] & 15) + shift
+    is_first = world.marks[row] & bit == 0
+    world.marks[row] |= bit
+    return is_first
+
+
+@compiled
+def _select(world: World, explosion: Explosion, section: Section, cell: Cell, state: int) -> None:
+    facts = world.facts[state]
+    if facts.flags & Is.BLOCK == 0:
+        below = offset(cell, 0, -1, 0)
+        may_burn = explosion.fire and facts_at(world, below).flags & Is.BLOCK != 0
+        if may_burn and _is_first_mark(world, section_at(world, section_of(below)), below, _MARK_ABOVE):
+            world.reached.append(cell)
+    elif explosion.is_wind:
+        if _is_first_mark(world, section, cell, 0):
+            world.reached.append(cell)
+    elif (
+        explosion.breaks_blocks
+        and not _is_spared_rail(world, explosion, facts, cell)
+        and _is_first_mark(world, section, cell, 0)
+    ):
+        world.destroyed.append(Stop(state, cell))
+
+
+@compiled
+def _is_in_world(world: World, cell: Cell) -> bool:
+    is_within_height = world.rules.min_y <= cell[Y] <= world.rules.max_y
+    return (
+        is_within_height and min(cell[X], cell[Z]) >= -WORLD_RADIUS and max(cell[X], cell[Z]) < WORLD_RADIUS
+    )
+
+
+@compiled
+def _follow_ray(
+    world: World, explosion: Explosion, step: Vec, strength: float, most: int, is_logged: bool
+) -> None:
+    point = last = explosion.pos
+    position = section_of(cell_of(point))
+    section, samples = section_at(world, position), 0
+    is_plain = not (explosion.fire or explosion.centre_absorption > 0)
+    while strength > 0 and samples < most:
+        cell, last, samples = cell_of(point), point, samples + 1
+        if is_logged and world.rules.rays_end_at_world_limits and not _is_in_world(world, cell):
+            break
+        if not same_cell(section_of(cell), position):
+            position = section_of(cell)
+            section = section_at(world, position)
+        state = state_in(world, section, cell)
+        if state != 0 or not is_plain:
+            strength = f32(strength - _absorbed(world, explosion, world.facts[state], cell))
+            if strength > 0:
+                _select(world, explosion, section, cell, state)
+        strength = f32(strength - FADE)
+        point = add(point, step)
+    if is_logged:
+        ray = world.rays.add()
+        ray.explosion, ray.end, ray.samples = explosion.number, last, samples
+
+
+@compiled
+def _cells_at_stake(world: World, explosion: Explosion) -> Span:
+    """A span around all the cells that this explosion might select to any effect."""
+    centre, strongest = cell_of(explosion.pos), starting_strength(explosion.power, _LARGEST_DRAW)
+    is_outside = world.rules.rays_end_at_world_limits and not _is_in_world(world, centre)
+    is_idle = not (explosion.breaks_blocks or explosion.fire or explosion.is_wind)
+    if is_outside or is_idle or strongest <= _absorbed(world, explosion, facts_at(world, centre), centre):
+        return NO_CELLS
+    is_ordinary = explosion.most_absorption == math.inf and not (explosion.fire or explosion.is_wind)
+    if not is_ordinary or strongest > _WATER:
+        return Span(world.occupied.lo, offset(world.occupied.hi, 0, 1, 0))
+    reach = grown(Box(explosion.pos, explosion.pos), _most_samples(explosion.power) * STEP)
+    return extent_of(world, Layer.SOFT, cells_of(reach))
+
+
+@compiled
+def _samples_to_pass(stake: Box, direction: Direction) -> int:
+    """After this many samples a ray has left a box that is given relative to the centre; 0 if it misses it."""
+    one, other = times(stake.lo, direction.pace), times(stake.hi, direction.pace)
+    enters, leaves = lowest(one, other), highest(one, other)
+    last = min(leaves[X], leaves[Y], leaves[Z])
+    return math.floor(min(last, 1e6)) + 1 if last >= max(enters[X], enters[Y], enters[Z], 0.0) else 0
+
+
+@compiled
+def _clear_marks(world: World, cell: Cell) -> None:
+    world.marks[row_in(section_at(world, section_of(cell)), cell[Y], cell[Z])] = 0
+
+
+@kernel
+def _cast_rays(world: World) -> int:
+    explosion = world.explosions[world.explosions_begun - 1]
+    is_logged = world.logs_rays and follows_explosion(world, explosion)
+    cells = _cells_at_stake(world, explosion)
+    if is_empty(cells) and not is_logged:
+        return 0
+    stake = Box(
+        subtract(corner_of(cells.lo), explosion.pos),
+        subtract(corner_of(offset(cells.hi, 1, 1, 1)), explosion.pos),
+    )
+    stake = grown(stake, 1e-4)  # for the rounding of repeated steps
+    first_state = java_state(world.seed, explosion.number)
+    for index in range(RAYS):
+        direction = world.directions[index]
+        most = _most_samples(explosion.power) if is_logged else _samples_to_pass(stake, direction)
+        if most > 0:
+            draw = (java_next(first_state, direction.multiplier, direction.increment) >> 24) * 2.0**-24
+            _follow_ray(
+                world, explosion, direction.step, starting_strength(explosion.power, draw), most, is_logged
+            )
+    explosion.destroyed = len(world.destroyed) - explosion.first_destroyed
+    for index in range(explosion.first_destroyed, len(world.destroyed)):
+        _clear_marks(world, world.destroyed[index].cell)
+    for index in range(len(world.reached)):
+        _clear_marks(world, world.reached[index])
+        _clear_marks(world, offset(world.reached[index], 0, -1, 0))
+    return explosion.destroyed + len(world.reached)
+
+
+class Rays(esper.Processor):
+    def __init__(self, level: Level) -> None:
+        level.world.directions.extend(directions())
+
+    def process(self, level: Level) -> None:
+        if level.log.rays:
+            level.world.rays.reserve(RAYS)
+        level.selected = _cast_rays(level.world)

@@ -1,0 +1,124 @@
+"""Applies a scene's entries, as commands typed between two ticks."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from itertools import groupby, product
+from pathlib import Path
+
+import esper
+
+from ticksim.files import naming
+from ticksim.game.blocks import Cell
+from ticksim.game.sources import SOURCES
+from ticksim.game.versions import single
+from ticksim.scene.model import Blast, Fill, Spawn, Use
+from ticksim.schematics import read_build
+from ticksim.systems.blocks import BlockUpdates
+from ticksim.systems.explosions import Explosions
+from ticksim.world.facts import absorption
+from ticksim.world.geometry import cell_at
+from ticksim.world.level import Level
+
+
+@dataclass
+class _Entries:
+    blocks: list[Fill] = field(default_factory=list)
+    entities: list[Spawn] = field(default_factory=list)
+    uses: list[Use] = field(default_factory=list)
+    explosions: list[Blast] = field(default_factory=list)
+
+
+def _cells(fill: Fill) -> Iterable[Cell]:
+    (x0, y0, z0), (x1, y1, z1) = fill.corners
+    return ((x, y, z) for y, z, x in product(range(y0, y1 + 1), range(z0, z1 + 1), range(x0, x1 + 1)))
+
+
+def _is_flooded(level: Level, cell: Cell) -> bool:
+    """Whether water would flow into the cell, which smothers a respawn anchor."""
+    x, y, z = cell
+    for beside in ((x - 1, y, z), (x + 1, y, z), (x, y, z - 1), (x, y, z + 1)):
+        state, below = level.blocks[beside], level.blocks[beside[0], y - 1, beside[2]]
+        if state.fluid == "water" and (
+            state.fluid_source or (state.fluid_amount >= 2 and below.fluid != "water")
+        ):
+            return True
+    return level.blocks[x, y + 1, z].fluid == "water"
+
+
+class Script(esper.Processor):
+    def __init__(self, level: Level, updates: BlockUpdates, explosions: Explosions) -> None:
+        self.updates = updates
+        self._explosions = explosions
+        self._by_tick: dict[int, _Entries] = defaultdict(_Entries)
+        for key in ("blocks", "entities", "uses", "explosions"):
+            for entry in getattr(level.scene, key):
+                getattr(self._by_tick[entry.tick], key).append(entry)
+
+    def put_down_build(self, level: Level) -> None:
+        """Schematics and the blocks of tick 0: exactly as written, with no updates."""
+        for placement in level.scene.schematics:
+            build = read_build(Path(placement.file), level.game, placement.at, static=level.scene.static)
+            for region in build.regions:
+                level.blocks.paste(region)
+            self.updates.restore(build)
+            for spawn in build.entities:
+                level.entities.spawn(spawn, spawn.count, has_id=False)
+        for fill in self._by_tick[0].blocks:
+            level.blocks.fill(*fill.corners, level.game.state(fill.block))
+            for cell in _cells(fill) if fill.items else ():
+                self.updates.fill_container(cell, fill.items)
+        self._by_tick[0].blocks.clear()
+        level.world.records_changes = True
+
+    def process(self, level: Level) -> None:
+        entries = self._by_tick.pop(level.tick, None)
+        if entries is None:
+            return
+        for fill in entries.blocks:
+            self.place(level, fill)
+        level.entities.make_room(len(entries.entities))
+        for spawn, equals in groupby(entries.entities):
+            level.entities.spawn(spawn, spawn.count * sum(1 for _ in equals), has_id=True)
+        for use in entries.uses:
+            with naming(f"uses, tick {level.tick}"):
+                self.updates.use(use.at)
+        for blast in entries.explosions:
+            self.explode(level, blast)
+
+    def place(self, level: Level, fill: Fill) -> None:
+        for cell in _cells(fill):
+            self.updates.place(cell, level.game.state(fill.block))
+            if fill.items:
+                self.updates.fill_container(cell, fill.items)
+
+    def explode(self, level: Level, blast: Blast) -> None:
+        cell = cell_at(blast.pos)
+        if blast.source in ("bed", "respawn_anchor") and level.blocks[cell].name.endswith(blast.source):
+            self._take_away(level, cell)
+        level.entities.make_room(0)
+        explosion = level.world.explosions.add()
+        level.describe(explosion, SOURCES[blast.source])
+        explosion.pos = explosion.culprit = blast.pos
+        if blast.power is not None:
+            explosion.power = single(blast.power)
+        if blast.fire is not None:
+            explosion.fire = blast.fire
+        if blast.source == "respawn_anchor" and _is_flooded(level, cell):
+            explosion.centre_absorption = absorption(level.game.state("water").resistance)
+        self._explosions.process(level)
+
+    def _take_away(self, level: Level, cell: Cell) -> None:
+        """A bed, with its other half, or an anchor is gone before it explodes, and leaves no item."""
+        state = level.blocks[cell]
+        if "part" in state.properties:
+            sign = 1 if state.properties["part"] == "foot" else -1
+            dx, dz = {"north": (0, -1), "south": (0, 1), "west": (-1, 0), "east": (1, 0)}[
+                state.properties["facing"]
+            ]
+            other = (cell[0] + sign * dx, cell[1], cell[2] + sign * dz)
+            if level.blocks[other].type is state.type:
+                level.blocks.store(cell, level.game.air)
+                self.updates.remove(other)
+                level.blocks.store(cell, state)
+        self.updates.remove(cell)

@@ -1,0 +1,35 @@
+"""The game's base step: fluids, burning, lava and the void."""
+
+from ticksim.game.entities import Kind
+from ticksim.physics.armor import Cause
+from ticksim.physics.damage import burn_in_lava, hurt
+from ticksim.physics.fluids import is_in_lava, update_fluids
+from ticksim.systems.system import TurnSystem, for_each_in_run
+from ticksim.world.body import Body, Fate
+from ticksim.world.geometry import Y
+from ticksim.world.roster import remove
+from ticksim.world.state import World
+
+
+@for_each_in_run
+def _endure(world: World, body: Body) -> None:
+    body.in_powder_snow = False
+    update_fluids(world, body, True)
+    if body.fire_time > 0:
+        if body.fire_time % 20 == 0 and not is_in_lava(body):
+            hurt(world, body, 1.0, Cause.BURNING)
+        body.fire_time -= 1
+    if is_in_lava(body):
+        body.fall_distance *= 0.5
+        if not world.rules.effects_follow_path:
+            burn_in_lava(world, body)
+    if body.pos[Y] < world.rules.void_y:
+        if body.kind == Kind.MOB:
+            hurt(world, body, 4.0, Cause.VOID)
+        else:
+            remove(world, body, Fate.FELL_OUT)
+    body.has_begun = True
+
+
+class Surroundings(TurnSystem):
+    apply = _endure

@@ -1,0 +1,100 @@
+"""How air, water and lava slow and pull a living body, before and after its move."""
+
+from ticksim.compiled import compiled
+from ticksim.game.entities import Kind, Trait
+from ticksim.physics.armor import Cause
+from ticksim.physics.damage import hurt
+from ticksim.physics.fluids import FLUID, holds_any, is_in_lava
+from ticksim.physics.footing import under
+from ticksim.physics.path import follow_straight_line
+from ticksim.physics.shapes import is_climbing, is_free
+from ticksim.systems.system import TurnSystem, for_each_in_run
+from ticksim.world.body import Body, Medium
+from ticksim.world.facts import Is
+from ticksim.world.geometry import Y, add, cell_of, clamp, f32, scale, shifted, times, with_component
+from ticksim.world.grid import facts_at
+from ticksim.world.state import World
+
+_FROZEN = 140  # ticks in powder snow
+
+
+@compiled
+def _cut_off(speed: float) -> float:
+    return 0.0 if abs(speed) < 0.003 else speed
+
+
+@for_each_in_run
+def _brace(world: World, body: Body) -> None:
+    is_weightless_stand = body.kind == Kind.ARMOR_STAND and body.no_gravity
+    x, y, z = scale(
+        body.motion, 0.98 if is_weightless_stand and world.rules.weightless_stands_slow_down else 1.0
+    )
+    x, y, z = _cut_off(x), _cut_off(y), _cut_off(z)
+    is_dead_pig = body.traits & Trait.PIG != 0 and body.health <= 0
+    body.skips_move = is_weightless_stand or (is_dead_pig and world.rules.dead_pigs_hang)
+    body.medium = Medium.WATER if body.in_water else Medium.LAVA if is_in_lava(body) else Medium.AIR
+    if body.skips_move:
+        follow_straight_line(body, body.pos)
+    elif body.medium == Medium.AIR:
+        slip = under(world, body, world.rules.footing_depth).friction if body.on_ground else 1.0
+        body.friction = f32(slip * f32(0.91))
+        if is_climbing(world, body):
+            most = f32(0.15)
+            x, y, z = clamp(x, -most, most), max(y, -most), clamp(z, -most, most)
+            body.fall_distance = 0.0
+    body.motion = (x, y, z)
+
+
+@compiled
+def _hop_out(world: World, body: Body) -> None:
+    rise = body.motion[Y] + f32(0.6) - body.pos[Y] + body.began_at[Y]
+    bank = shifted(body.box, with_component(body.motion, Y, rise))
+    if is_free(world, body, bank) and not holds_any(world, bank, FLUID):
+        body.motion = with_component(body.motion, Y, f32(0.3))
+
+
+@compiled
+def _climbs(world: World, body: Body) -> bool:
+    wades = body.medium == Medium.AIR and body.traits & Trait.WALKS_ON_SNOW != 0
+    return is_climbing(world, body) or (
+        wades and facts_at(world, cell_of(body.pos)).flags & Is.POWDER_SNOW != 0
+    )
+
+
+@compiled
+def _chill(world: World, body: Body) -> None:
+    freezes = body.in_powder_snow and body.traits & Trait.KEEPS_WARM == 0
+    body.frozen_time = min(body.frozen_time + 1, _FROZEN) if freezes else max(body.frozen_time - 2, 0)
+    if body.frozen_time == _FROZEN and body.age % 40 == 0:
+        hurt(world, body, 1.0, Cause.INNER)
+
+
+@for_each_in_run
+def _settle(world: World, body: Body) -> None:
+    if body.skips_move:
+        return
+    motion, weight = body.motion, 0.0 if body.no_gravity else 0.08
+    if body.hit_wall and body.medium != Medium.LAVA and _climbs(world, body):
+        motion = with_component(motion, Y, 0.2)
+    if body.medium == Medium.AIR:
+        motion = times(add(motion, (0.0, -weight, 0.0)), (body.friction, f32(0.98), body.friction))
+    elif body.medium == Medium.WATER:
+        motion = add(scale(motion, f32(0.8)), (0.0, -weight / 16, 0.0))
+    else:
+        if body.lava_depth <= (0.4 if body.eye_height >= 0.4 else 0.0):
+            motion = add(times(motion, (0.5, f32(0.8), 0.5)), (0.0, -weight / 16, 0.0))
+        else:
+            motion = scale(motion, 0.5)
+        motion = add(motion, (0.0, -weight / 4, 0.0))
+    body.motion = motion
+    if body.hit_wall and body.medium != Medium.AIR:
+        _hop_out(world, body)
+    _chill(world, body)
+
+
+class Bracing(TurnSystem):
+    apply = _brace
+
+
+class Settling(TurnSystem):
+    apply = _settle

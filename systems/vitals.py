@@ -1,0 +1,69 @@
+"""A living body's breath, its invulnerability window, and its last 20 ticks."""
+
+from ticksim.compiled import compiled
+from ticksim.game.entities import Kind, Trait
+from ticksim.physics.armor import Cause
+from ticksim.physics.damage import hurt
+from ticksim.physics.fluids import fluid_height
+from ticksim.physics.shapes import shares_a_voxel
+from ticksim.systems.system import TurnSystem, for_each_in_run
+from ticksim.world.body import Body, Fate
+from ticksim.world.facts import SHAPED, Effect, Is
+from ticksim.world.geometry import Box, Y, add, cell_of, cells_of, f32, grown_by
+from ticksim.world.grid import facts_at, find_cells
+from ticksim.world.roster import remove
+from ticksim.world.state import World
+
+_FULL_LUNGS = 300
+
+
+@compiled
+def _is_in_wall(world: World, body: Body) -> bool:
+    eyes, half = add(body.pos, (0.0, body.eye_height, 0.0)), f32(2 * body.half_width * f32(0.8)) / 2
+    head = grown_by(Box(eyes, eyes), (half, world.rules.suffocation_height / 2, half))
+    for index in range(find_cells(world, SHAPED, cells_of(head))):
+        cell = world.found_cells[index]
+        facts = facts_at(world, cell)
+        if facts.flags & Is.SUFFOCATING and shares_a_voxel(world, facts.shape, cell, head):
+            return True
+    return False
+
+
+@compiled
+def _lacks_air(world: World, body: Body) -> bool:
+    if world.present & Is.WATER == 0 or body.traits & Trait.NEEDS_NO_AIR:
+        return False
+    eyes = add(body.pos, (0.0, body.eye_height, 0.0))
+    effect = facts_at(world, cell_of(eyes)).effect
+    mouth = add(eyes, (0.0, -world.rules.breathing_depth, 0.0))
+    cell = cell_of(mouth)
+    facts = facts_at(world, cell)
+    is_under = facts.flags & Is.WATER != 0 and f32(cell[Y] + fluid_height(world, cell, facts)) > mouth[Y]
+    return is_under and effect != Effect.BUBBLES_UP and effect != Effect.BUBBLES_DOWN
+
+
+@compiled
+def _breathe(world: World, body: Body) -> None:
+    if _is_in_wall(world, body):
+        hurt(world, body, 1.0, Cause.INNER)
+    body.air = body.air - 1 if _lacks_air(world, body) else min(body.air + 4, _FULL_LUNGS)
+    if body.air == -20:
+        body.air = 0
+        hurt(world, body, 2.0, Cause.INNER)
+
+
+@for_each_in_run
+def _live(world: World, body: Body) -> None:
+    is_mob = body.kind == Kind.MOB
+    if is_mob and body.health > 0:
+        _breathe(world, body)
+    body.invulnerable_time = max(body.invulnerable_time - 1, 0)
+    body.wears_armor = True
+    if is_mob and body.health <= 0:
+        body.death_time += 1
+        if body.death_time == 20:
+            remove(world, body, Fate.DIED)
+
+
+class Vitals(TurnSystem):
+    apply = _live

@@ -1,0 +1,236 @@
+"""A scene in motion."""
+
+import weakref
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from typing import Any
+
+import esper
+import numpy as np
+from numpy.typing import NDArray
+
+from ticksim import schedule
+from ticksim.errors import InputError, NotSimulatedError, did_you_mean
+from ticksim.frames import Frame, frame_of, snapshot_of
+from ticksim.game.blocks import BlockState, Cell, Cuboid
+from ticksim.scene import entries
+from ticksim.scene.checking import checked
+from ticksim.scene.decoding import decode, to_document
+from ticksim.scene.model import Blast, Fill, Scene, Spawn, Use
+from ticksim.world.body import Fate
+from ticksim.world.components import Entity
+from ticksim.world.context import EsperWorld
+from ticksim.world.level import Level
+from ticksim.world.log import Log
+
+
+class _UsersSystem(esper.Processor):
+    """Calls a user's system with the simulation, in which every entity then has an esper entity of its own."""
+
+    def __init__(self, system: esper.Processor, simulation: "Simulation") -> None:
+        self._system = system
+        self._simulation = weakref.ref(simulation)  # esper holds this, and must not keep the simulation alive
+
+    def process(self, level: Level) -> None:
+        level.entities.unstack_all()
+        self._system.process(self._simulation())
+
+
+class Simulation:
+    """Starts at frame 0: the scene's entries of tick 0 are applied, and no tick has run."""
+
+    def __init__(self, scene: Scene, log: Log | None = None) -> None:
+        self.scene = checked(scene)
+        self.esper = EsperWorld()
+        with self.esper:
+            self.level = level = Level(
+                self.scene, partial(schedule.behaviour_flags, frozenset(self.scene.static))
+            )
+            if log:
+                level.attach(log)
+            self._script = schedule.install(level)
+            self._script.put_down_build(level)
+            self._script.process(level)
+            level.entities.tell_esper()
+        self.game = level.game
+        self.words = level.entities.words
+        self.dropped = level.entities.dropped
+        self._is_mid_tick = False
+
+    # Running
+
+    @property
+    def tick(self) -> int:
+        return self.level.tick
+
+    def _run_tick(self) -> None:
+        level = self.level
+        if self._is_mid_tick:
+            raise NotSimulatedError(f"tick {level.tick} was not finished, so this simulation cannot go on")
+        self._is_mid_tick = True
+        level.begin_tick()
+        esper.process(level)
+        level.entities.tell_esper()
+        self._is_mid_tick = False
+
+    def step(self) -> None:
+        """Run one tick, also past the scene's last."""
+        with self.esper:
+            self._run_tick()
+
+    def run(self) -> "Simulation":
+        """Run to the scene's last tick, recording nothing."""
+        with self.esper:
+            while self.level.tick < self.scene.ticks:
+                self._run_tick()
+        return self
+
+    def frame(self) -> Frame:
+        """The present frame of the trace."""
+        self.level.carried_over = None
+        return frame_of(self.level)
+
+    def ticks(self) -> Iterator[int]:
+        """Yields the present tick, then runs and yields each one up to the scene's last."""
+        yield self.tick
+        while self.tick < self.scene.ticks:
+            self.step()
+            yield self.tick
+
+    def frames(self) -> Iterator[Frame]:
+        """The present frame, and the frame after each tick up to the scene's last."""
+        return (self.frame() for _ in self.ticks())
+
+    def add_system(self, system: esper.Processor, priority: int = 0) -> None:
+        """Have `system.process(simulation)` called in every tick; by default at its end."""
+        with self.esper:
+            esper.add_processor(_UsersSystem(system, self), priority)
+
+    # Entities
+
+    def entities(self, name: str | None = None, type: str | None = None) -> list[Entity]:
+        """Those present, in the order in which they entered the world."""
+        with self.esper:
+            return self.level.entities.individuals(name, type and self.game.entity_type(type).name)
+
+    def entity(self, name: str) -> Entity:
+        """The one entity of that name."""
+        found = self.entities(name)
+        if len(found) > 1:
+            raise InputError(f"{len(found):,} entities are named {name!r}; entities() gives them all")
+        if not found:
+            names = {spawn.name for spawn in self.scene.entities if spawn.name}
+            hint = f" at tick {self.tick}" if name in names else did_you_mean(name, names)
+            raise InputError(f"no entity is named {name!r}{hint}")
+        return found[0]
+
+    def add_component(self, entity: Entity, component: object) -> None:
+        if entity.body.fate != Fate.PRESENT:
+            raise InputError(f"{entity} has left the world")
+        with self.esper:
+            esper.add_component(entity.key, component)
+
+    def spawn(self, spawn: Spawn) -> None:
+        """Add entities now, as an entry of the scene would."""
+        spawn = decode(to_document(spawn), Spawn)
+        entries.check_spawn(spawn, self.game)
+        with self._editing():
+            self.level.entities.spawn(spawn, spawn.count, has_id=False)
+
+    def remove(self, entity: Entity) -> None:
+        with self._editing():
+            self.level.entities.remove(entity.body, Fate.DESPAWNED)
+
+    def explode(self, blast: Blast) -> None:
+        blast = decode(to_document(blast), Blast)
+        entries.check_blast(blast, self.game)
+        with self._editing():
+            self._script.explode(self.level, blast)
+
+    # Blocks
+
+    def block(self, cell: Cell) -> BlockState:
+        x, y, z = cell
+        return self.level.blocks[x, y, z]
+
+    def block_entity(self, cell: Cell) -> int:
+        """The block's esper entity, which lasts until another block takes its place."""
+        x, y, z = cell
+        with self.esper:
+            return self.level.blocks.entity((x, y, z))
+
+    def set_block(self, cell: Cell, block: str) -> None:
+        """Place a block as a player would, with updates."""
+        fill = decode(to_document(Fill(block, at=cell)), Fill)
+        entries.check_fill(fill, self.game)
+        with self._editing():
+            self._script.place(self.level, fill)
+
+    def use(self, cell: Cell) -> None:
+        """Right-click a block."""
+        use = decode(to_document(Use(cell)), Use)
+        entries.check_use(use, self.game)
+        with self._editing():
+            self._script.updates.use(use.at)
+
+    @contextmanager
+    def _editing(self) -> Iterator[None]:
+        with self.esper:
+            if not self._is_mid_tick:
+                self.level.carry_over_what_follows()
+            self.level.entities.make_room(0)
+            yield
+            self.level.entities.tell_esper()
+
+    # The present frame as arrays, for tools
+
+    @property
+    def log(self) -> Log:
+        return self.level.log
+
+    @log.setter
+    def log(self, log: Log | None) -> None:
+        self.level.attach(log or Log())
+
+    def snapshot(self) -> NDArray[Any]:
+        """A row for each entity or stack, in the order in which they entered the world. Text is in `words`."""
+        return snapshot_of(self.level.world.bodies.array, self.level.entities.slots())
+
+    @property
+    def departed(self) -> NDArray[Any]:
+        """The named entities that left in this frame, as they last were, with their `fate`."""
+        departed = self.level.world.departed.array
+        return snapshot_of(departed, departed["name"].nonzero()[0])
+
+    @property
+    def explosions(self) -> NDArray[Any]:
+        """Those of this frame, with the fields of `Explosion`."""
+        return self.level.world.explosions.array.copy()
+
+    @property
+    def destroyed(self) -> NDArray[np.int32]:
+        """The cells that this frame's explosions destroyed, in the order in which they went."""
+        return self.level.world.destroyed.array["cell"].astype(np.int32)
+
+    def destroyed_blocks(self) -> Counter[str]:
+        """The same, counted by the name of the block."""
+        names: Counter[str] = Counter()
+        counts = np.bincount(self.level.world.destroyed.array["state"]).tolist()
+        for state, count in zip(self.level.blocks.palette.states, counts, strict=False):
+            names[state.name] += count
+        return +names
+
+    def block_changes(self) -> list[tuple[Cell, BlockState, BlockState]]:
+        """Each cell that differs from the frame before, with its state then and now."""
+        return self.level.blocks.net_changes()
+
+    def starting_blocks(self) -> tuple[list[BlockState], NDArray[np.int32], NDArray[np.uint16]]:
+        """The world before this frame's changes: a palette, and the corner and cells [y, z, x] of each section."""
+        return self.level.blocks.sections_before_changes()
+
+    def moving_blocks(self) -> list[tuple[Cell, BlockState, tuple[Cuboid, ...]]]:
+        """What pistons are moving: each cell, the state that it carries, and its boxes relative to the cell."""
+        with self.esper:
+            return self._script.updates.moving_blocks()
