@@ -9,9 +9,10 @@ from typing import TypeVar
 
 from ticksim.cli.common import print_table, say
 from ticksim.scene.model import Scene, Vec
+from ticksim.schematics.reading import is_schematic
 from ticksim.testing.ends import End
 from ticksim.tools.summary import Summary, Volley
-from ticksim.wording import counted, exact, rounded
+from ticksim.wording import command_line, counted, exact, rounded
 
 T = TypeVar("T")
 _MOST_ROWS = 24
@@ -20,7 +21,12 @@ _MOST_KINDS = 8
 
 def print_summary(source: str, scene: Scene, summary: Summary) -> None:
     say(f"{Path(source).stem}: {scene.about}" if scene.about else source)
-    say(f"Game {summary.game}, seed {summary.seed}, {counted(summary.ticks, 'tick')}\n")
+    say(f"Game {summary.game}, seed {summary.seed}, {counted(summary.ticks, 'tick')}")
+    if is_schematic(Path(source)) and not scene.uses:
+        say(
+            f"Nothing was clicked; --use X Y Z does that. To see what can be: {command_line('inspect', source)}"
+        )
+    say()
     _print_explosions(summary.explosions)
     say(f"Blocks destroyed: {_totals(summary.destroyed)}")
     if summary.dropped:

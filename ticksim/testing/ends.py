@@ -46,7 +46,7 @@ class Ends:
     def observe(self) -> None:
         departed = self._simulation.departed
         if len(departed):
-            self._departures.append((self._simulation.tick, departed.copy()))
+            self._departures.append((self._simulation.tick, departed))
 
     def of(self, name: str | None = None) -> list[End]:
         """The entities with this name, or with any name, that have appeared so far, in that order."""
@@ -80,7 +80,7 @@ class Ends:
             id=row["id"],
             serial=row["serial"],
             count=row["count"],
-            fate=Fate(row["fate"]).name.lower() if row.get("fate") else None,
+            fate=Fate(row["fate"]).name.lower().replace("_", " ") if row["fate"] else None,
             tick=tick,
             pos=tuple(row["pos"].tolist()),
             motion=tuple(row["motion"].tolist()),

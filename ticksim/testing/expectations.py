@@ -74,8 +74,8 @@ class Checker:
         simulation = self._simulation
         self.ends.observe()
         if self._needs_explosions and len(simulation.explosions):
-            self._explosions[simulation.tick] = simulation.explosions.copy()
-            self._destroyed[simulation.tick] = simulation.destroyed.copy()
+            self._explosions[simulation.tick] = simulation.explosions
+            self._destroyed[simulation.tick] = simulation.destroyed
         for index in self._due.get(simulation.tick, ()):
             expect = simulation.scene.expect[index]
             self.failures += [
