@@ -227,10 +227,10 @@ class Simulation:
         return self.level.blocks.net_changes()
 
     def starting_blocks(self) -> tuple[list[BlockState], NDArray[np.int32], NDArray[np.uint16]]:
-        """The world before this frame's changes: a palette, and the corner and cells [y, z, x] of each section."""
+        """The world before this frame's changes: a palette, and each section's corner and cells [y, z, x]."""
         return self.level.blocks.sections_before_changes()
 
     def moving_blocks(self) -> list[tuple[Cell, BlockState, tuple[Cuboid, ...]]]:
-        """What pistons are moving: each cell, the state that it carries, and its boxes relative to the cell."""
+        """What pistons are moving: each cell, the state that it carries, and its boxes within the cell."""
         with self.esper:
             return self._script.updates.moving_blocks()

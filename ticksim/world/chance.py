@@ -64,5 +64,5 @@ def uniform(seed: int, number: int) -> float:
 
 @compiled
 def own_draw(world: World, body: Body, purpose: int) -> float:
-    """A draw that depends on nothing but the entity and the tick, so it is the same however a tick is batched."""
+    """A draw that depends on the entity and the tick alone, so it is the same however a tick is batched."""
     return uniform(split_mix(world.seed ^ _SECOND_MIX, body.serial), world.tick * 16 + purpose)

@@ -110,7 +110,7 @@ class Health(_View):
 
 
 class Entity(Position, Motion, Fuse, Health):
-    """One of the game's entities. It is also each of its components, and shows its last state once it is gone."""
+    """One of the game's entities, and also each of its components. Once gone, it shows its last state."""
 
     __slots__ = ()
 

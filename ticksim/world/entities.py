@@ -16,6 +16,7 @@ from ticksim.game.blocks import BlockState, Cell
 from ticksim.game.catalogue import Game
 from ticksim.game.entities import EVERY_KIND, LIVING, Kind, Trait, traits_of
 from ticksim.game.items import stack_size
+from ticksim.game.sines import sine_and_cosine
 from ticksim.game.versions import single
 from ticksim.scene.model import Armor, Scene, Spawn
 from ticksim.world import chance, lookup, roster
@@ -181,7 +182,8 @@ class Entities:
         """The TNT that a TNT block, or a dispenser facing the cell, makes."""
         angle = _first_java_double(~self._world.seed, self._primed) * single(2 * math.pi)
         self._primed += 1
-        kick = (-math.sin(angle) * 0.02, single(0.2), -math.cos(angle) * 0.02)
+        sine, cosine = sine_and_cosine(angle)
+        kick = (-sine * 0.02, single(0.2), -cosine * 0.02)
         body = self.make("tnt", (cell[0] + 0.5, cell[1], cell[2] + 0.5), kick)
         body.fuse = fuse
         return body
