@@ -1,0 +1,82 @@
+"""ticksim inspect"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ticksim.cli.common import JsonOption, print_json, print_table, say
+from ticksim.wording import command_line, counted, exact
+
+if TYPE_CHECKING:
+    from ticksim.tools.inspection import Inspection, Located
+
+_SHOWN = 12  # positions of each kind of block or entity
+
+
+def inspect(
+    file: Annotated[Path, typer.Argument(help="A .litematic, .schem, .schematic, .nbt or .snbt file.")],
+    game: Annotated[
+        str | None,
+        typer.Option(metavar="VERSION", help="Read it for this version, not the oldest that fits."),
+    ] = None,
+    json: JsonOption = False,
+) -> None:
+    """Show what a schematic holds, what can set it off, and what ticksim lacks for it."""
+    from ticksim.tools.inspection import inspect_schematic
+
+    found = inspect_schematic(file, game)
+    if json:
+        print_json(found)
+        return
+    _print_contents(file, found)
+    _print_places("Can be clicked", _by_name(found.triggers))
+    _print_places(
+        "Powered but not extended; a block placed beside one starts it", _by_name(found.waiting_pistons)
+    )
+    _print_places(
+        "Not simulated; a run stops if one has to act, unless it is static", _by_name(found.lacking)
+    )
+    _print_places(
+        "Refused; a run needs these under static in a scene, which leaves an entity out",
+        [(f"{thing.name} ({thing.cause})", thing.pos) for thing in found.unsimulated],
+    )
+    if found.triggers and not found.unsimulated:
+        # A note block is more often a part of the machine than its switch.
+        likely = min(found.triggers, key=lambda trigger: trigger.block.startswith("note_block"))
+        version = ("--game", game) if game else ()
+        say(f"\nTry: {command_line('run', file, *version, '--use', *likely.at)}")
+
+
+def _print_contents(file: Path, found: Inspection) -> None:
+    saved_in = f", data version {found.data_version}" if found.data_version else ""
+    say(f"{file.name}: {found.format}{saved_in}")
+    say(f"Size {' x '.join(map(str, found.size))}, {counted(sum(found.blocks.values()), 'block')}")
+    say(f"Runs in game {found.game}, with its lowest corner at {exact(found.at)}")
+    if found.pending_ticks:
+        say(counted(found.pending_ticks, "pending tick"))
+    for heading, counts in (("block", found.blocks), ("in containers", found.items)):
+        if counts:
+            say()
+            print_table(
+                [heading, "count"], [(name, f"{count:,}") for name, count in counts.items()], ["count"]
+            )
+    _print_places("Entities", [(body.type, body.pos) for body in found.entities])
+
+
+def _by_name(blocks: list[Located]) -> list[tuple[str, Sequence[float]]]:
+    return [(located.block.partition("[")[0], located.at) for located in blocks]
+
+
+def _print_places(heading: str, things: Iterable[tuple[str, Sequence[float]]]) -> None:
+    places: dict[str, list[str]] = {}
+    for name, place in things:
+        places.setdefault(name, []).append(exact(round(value, 3) for value in place))
+    if places:
+        say(f"\n{heading}:")
+    for name, listed in sorted(places.items()):
+        more = f" and {len(listed) - _SHOWN:,} more (--json lists all)" if len(listed) > _SHOWN else ""
+        say(f"  {name} at {', '.join(listed[:_SHOWN])}{more}")
