@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from ticksim.errors import InputError
 from ticksim.game.catalogue import Game
 from ticksim.schematics.nbt import Tags
+from ticksim.schematics.snbt import Singles
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,7 @@ def _is_list_of_doubles(value: object, game: Game) -> bool:
     types = set(map(type, value)) if isinstance(value, list) else set()
     if len(types) > 1:
         raise InputError(f"game {game.version} refuses a Motion of mixed types; write each number like 1.0")
-    return types == {float}
+    return types == {float} and not isinstance(value, Singles)
 
 
 def _item_as_read(item: object, dialect: Dialect) -> object:

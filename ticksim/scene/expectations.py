@@ -36,12 +36,12 @@ def check_expect(expect: Expect, game: Game, named: dict[str, list[Spawn]]) -> N
         expect.games = [get_game(version.strip()).version for version in expect.games]
         if not expect.games:
             raise InputError("'games' is empty, so this would never be tested")
-        if game.version not in expect.games:
-            game = get_game(expect.games[0])
     if expect.entity is not None:
         expect.entity = known_name(expect.entity, named)
-        _check_subject(expect, named[expect.entity])
+        _check_subject(expect, named[expect.entity], game)
     _check_numbers(expect)
+    if expect.games and game.version not in expect.games:
+        game = get_game(expect.games[0])  # it may name blocks and items that this version lacks
     if expect.block is not None and expect.at:
         expect.block = plain_state(expect.block, game)
         check_cell("at", expect.at, game)
@@ -81,7 +81,10 @@ def _check_keys(expect: Expect) -> None:
         raise InputError(f"'tolerance' applies only to {', '.join(_WITH_TOLERANCE)}")
 
 
-def _check_subject(expect: Expect, spawns: list[Spawn]) -> None:
+def _check_subject(expect: Expect, spawns: list[Spawn], game: Game) -> None:
+    for spawn in spawns if expect.health is not None else ():
+        if not game.entity_type(spawn.type).max_health:
+            raise InputError(f"{expect.entity!r} is a {spawn.type}, which has no health")
     appearances = [spawn.tick for spawn in spawns if spawn.count]
     if not appearances:
         raise InputError(f"{expect.entity!r} has a count of 0")

@@ -12,13 +12,14 @@ from ticksim.schematics.nbt import Tags
 _TOKEN = re.compile(r"""\s*("(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|\[[BIL];|[\w.+-]+|\S|\Z)""", re.ASCII)
 _WORD = re.compile(r"[\w.+-]+", re.ASCII)
 _INTEGER = re.compile(r"([-+]?(?:0|[1-9]\d{0,18}))[bsl]?", re.IGNORECASE)
-_DECIMAL = re.compile(r"([-+]?(?:\d++\.?\d*+|\.\d++)(?:e[-+]?\d++)?)([fd]?)", re.IGNORECASE)
+_DECIMAL = re.compile(r"(?![-+]?\d+$)([-+]?(?:\d++\.?\d*+|\.\d++)(?:e[-+]?\d++)?)([fd]?)", re.IGNORECASE)
+_SINGLES = re.compile(r"\[\s*[-+.\de]+f", re.IGNORECASE)
 _ESCAPE = re.compile(r"\\([\\\"'])")
 _DEEPEST = 100
 
 
-class Single(float):
-    """A number with the suffix f. Old versions do not take one where they want a double."""
+class Singles(list[float]):
+    """A list with the suffix f on its numbers. Old versions do not take one where they want doubles."""
 
 
 def parse_snbt(text: str) -> Tags:
@@ -64,7 +65,9 @@ class _Parser:
         if self.token == "{":
             return dict(self.members("}", depth))
         if self.token.startswith("["):
-            return self.members("]", depth)
+            start = self.start
+            members = self.members("]", depth)
+            return Singles(members) if _SINGLES.match(self.text, start) else members
         is_bare = _WORD.match(self.token)
         word = self.word("a value")
         return _scalar(word) if is_bare else word
@@ -103,7 +106,7 @@ def _scalar(word: str) -> object:
         if decimal[2].lower() != "f":
             return float(decimal[1])
         with np.errstate(over="ignore"):
-            return Single(np.float32(decimal[1]))
+            return float(np.float32(decimal[1]))
     return {"true": True, "false": False}.get(word.lower(), word)
 
 

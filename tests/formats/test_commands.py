@@ -1,0 +1,261 @@
+from contextlib import suppress
+from itertools import product
+
+import pytest
+from formats.writers import sponge, write
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from ticksim.cli import main
+from ticksim.errors import InputError
+from ticksim.game.catalogue import get_game
+from ticksim.game.versions import VERSIONS, single
+from ticksim.scene.checking import checked
+from ticksim.scene.exporting import Export
+from ticksim.scene.loading import load
+from ticksim.scene.model import Armor, Blast, Chunks, Commands, Fill, Placement, Scene, Spawn, Use
+from ticksim.schematics.snbt import parse_snbt, quoted
+
+OLD, NEW = "1.20.1", "26.1"
+POS = (0.5, 64.0, 0.5)
+
+
+def read(text, game=NEW, **keys):
+    return checked(Scene(game=game, commands=[Commands(text, **keys)]))
+
+
+def world(scene):
+    return {
+        cell: (get_game(scene.game).state(fill.block).text, fill.items)
+        for fill in scene.blocks
+        for cell in product(*(range(low, high + 1) for low, high in zip(*fill.corners, strict=True)))
+    }
+
+
+@pytest.mark.parametrize(
+    ("game", "tags", "fuse", "motion"),
+    [
+        (OLD, "", 0, (0, 0, 0)),
+        (NEW, "", 80, (0, 0, 0)),
+        (OLD, "{Fuse:40,fuse:7}", 40, (0, 0, 0)),
+        (NEW, "{Fuse:40,fuse:7s}", 7, (0, 0, 0)),
+        ("1.16.5", "{fuse:7}", 0, (0, 0, 0)),
+        (NEW, "{Fuse:40}", 80, (0, 0, 0)),
+        (NEW, "{fuse:65541}", 5, (0, 0, 0)),
+        (OLD, "{Motion:[10.0,-10.5d,.25]}", 0, (10, 0, 0.25)),
+        (OLD, "{Motion:[1,2,3]}", 0, (0, 0, 0)),
+        (OLD, "{Motion:[1f,2f,3f]}", 0, (0, 0, 0)),
+        (NEW, "{ Motion : [1, 0.1f, 11], }", 80, (1, single(0.1), 0)),
+    ],
+)
+def test_tnt_is_summoned_as_each_version_does(game, tags, fuse, motion):
+    assert read(f"/summon minecraft:tnt 0 64 0 {tags}", game).entities == [
+        Spawn("tnt", POS, motion, fuse=fuse)
+    ]
+
+
+@pytest.mark.parametrize(
+    ("words", "pos"),
+    [
+        ("-3 64 2", (-2.5, 64, 2.5)),
+        ("-3.0 64.5 2.", (-3, 64.5, 2)),
+        ("~ ~-1 ~.25", (1, 1, 3.25)),
+        ("", (1, 2, 3)),
+    ],
+)
+def test_whole_x_and_z_are_centred(words, pos):
+    assert read(f"summon pig {words}", origin=(1, 2, 3)).entities[0].pos == pos
+
+
+@pytest.mark.parametrize(
+    "tags",
+    [
+        'Tags:["炮 1"]',
+        """CustomName:'{"text":"炮 1"}'""",
+        "CustomName:'\"炮 1\"'",
+        'CustomName:{text:"炮 1"}',
+    ],
+)
+def test_names(tags):
+    assert read(f"summon pig 0 0 0 {{{tags}}}").entities[0].name == "炮 1"
+
+
+def test_each_version_counts_items_in_its_own_spelling():
+    line = (
+        "setblock ~-1 64 0 dispenser[facing = up]{Items:[{Slot:0b,id:tnt,Count:5b},{Slot:1b,id:tnt,count:9}]}"
+    )
+    for game, total in ((OLD, 5), (NEW, 10)):
+        fill = Fill("dispenser[facing=up]", at=(-1, 64, 0), items={"tnt": total}, tick=3)
+        assert read(line, game, origin=POS, tick=3).blocks == [fill]
+
+
+@pytest.mark.parametrize("mode", ["outline", "hollow"])
+def test_shells(mode):
+    wanted = {
+        (x, y, z): ("air" if 0 < x < 3 and 0 < y < 2 and 0 < z < 4 else "stone", {})
+        for x, y, z in product(range(4), range(3), range(5))
+    }
+    if mode == "outline":
+        wanted = {cell: block for cell, block in wanted.items() if block[0] != "air"}
+    assert world(read(f"fill 3 0 4 0 2 0 stone {mode}")) == wanted
+
+
+def test_a_function_file_with_comments_and_joined_lines(tmp_path):
+    lines = [
+        "# 大炮",
+        "",
+        "say ready",
+        "  /setblock 0 63 0 stone replace",
+        "summon tnt 0 64 0 \\",
+        "  {fuse:3}",
+    ]
+    (tmp_path / "a b.mcfunction").write_text("\r\n".join(lines), encoding="utf-8-sig", newline="")
+    (tmp_path / "a.toml").write_text('[[commands]]\nfile = "a b.mcfunction"')
+    (tmp_path / "b.toml").write_text("commands = '''\n" + "\n".join(lines) + "'''", encoding="utf-8")
+    for name in ("a.toml", "b.toml", "a b.mcfunction"):
+        scene = load(tmp_path / name)
+        assert scene.blocks == [Fill("stone", at=(0, 63, 0))]
+        assert (scene.entities, scene.commands) == ([Spawn("tnt", POS, fuse=3)], [])
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("sumon tnt 0 0 0", "did you mean 'summon'"),
+        ("execute at @p run summon tnt", "not 'execute'"),
+        ("summon tnt ~ ~ ~", "origin"),
+        ("summon tnt ^ ^ ^1", "not a coordinate"),
+        ("summon tnt 0 0", "write it like"),
+        ("summon tnt 0 0 0 {Fuse:1", "cut off"),
+        ("summon tnt 0 0 0 {Fuse:1} x", "unexpected 'x'"),
+        ("summon tnt 0 0 0 {Motion:[0,1.5,0]}", "mixed types"),
+        ("summon tnt 0 0 0 {Motion:[1.0]}", "the tag Motion cannot be"),
+        ("summon tnt 0 0 0 {a:" + "[" * 999, "levels"),
+        ("summon tnt 0 0 0 {Passengers:[{id:tnt}]}", "Passengers"),
+        ("summon pig 0 0 0 {NoAI:1b}", "NoAI"),
+        ("summon pig 0 0 0 {Attributes:[{Name:generic.max_health,Base:99}]}", "max_health"),
+        ("summon falling_block 0 9 0", "unless it has Time:1"),
+        ("summon item 0 9 0 {Item:{id:stone}}", "count"),
+        ("summon player 0 9 0", "cannot summon a player"),
+        ("setblock 0.5 0 0 stone", "whole numbers"),
+        ("setblock 0 -1 0 stone", "outside the world's height"),
+        ("setblock 0 0 0 stone keep", "not 'keep'"),
+        ("setblock " + "9" * 400 + " 0 0 stone", "inf"),
+        ("fill 0 0 0 1 1 1 stone replace air", "not 'replace air'"),
+        ("fill 0 0 0 99999 9 99999 stone", "the limit is"),
+    ],
+    ids=lambda value: value[:40],
+)
+def test_a_bad_command_is_named_by_its_line(line, message):
+    with pytest.raises(InputError, match=f"^commands entry 1: line 2: .*{message}"):
+        read(f"# first\n{line}", "1.16.5")
+
+
+VECTORS = st.tuples(*[st.floats(-1e7, 1e7)] * 3), st.tuples(*[st.floats(-10, 10).map(lambda v: v + 0.0)] * 3)
+KINDS = [
+    {"type": "tnt", "fuse": 80},
+    {"type": "tnt", "fuse": 0, "no_gravity": True},
+    {"type": "tnt_minecart", "fuse": 9},
+    {"type": "tnt_minecart"},
+    {"type": "oak_boat"},
+    {"type": "ender_pearl"},
+    {"type": "falling_block", "block": "anvil[facing=east]"},
+    {"type": "item", "item": "snowball", "item_count": 16},
+    {"type": "creeper", "ignited": True, "charged": True, "health": 2.5},
+    {"type": "zombie", "armor": [Armor("iron_boots", 1, 2, 3, 4), Armor("turtle_helmet")]},
+]
+NAMES = st.none() | st.text("a炮\"'\\{ ", min_size=1).filter(str.strip)
+
+
+@settings(derandomize=True, deadline=None, max_examples=200, database=None)
+@given(st.sampled_from(list(VERSIONS)), st.sampled_from(KINDS), *VECTORS, NAMES)
+def test_exported_entities_read_back_to_the_last_bit(game, kind, pos, motion, name):
+    scene = checked(Scene(game=game, entities=[Spawn(pos=pos, motion=motion, name=name, **kind)] * 2))
+    assert read("\n".join(Export(scene).lines()), game).entities == scene.entities
+
+
+@pytest.mark.parametrize("game", VERSIONS)
+def test_exported_blocks_read_back_in_fills_that_the_game_accepts(game, tmp_path):
+    saved = {(0, 0, 0): "glass", (1, 0, 0): "glass", (2, 0, 0): "barrel", (3, 0, 0): "barrel"}
+    items = [{"Pos": (3, 0, 0), "Items": [{"Slot": 5, "id": "tnt", "Count": 2}]}]
+    path = write(tmp_path / "a.schem", sponge((5, 1, 1), saved, block_entities=items))
+    blocks = [Fill("stone", from_=(0, 0, 0), to=(200, 0, 170)), Fill("hopper", (0, 0, 0), items={"egg": 20})]
+    scene = Scene(game=game, blocks=blocks, schematics=[Placement(path, (0, 9, 0))])
+    again = read("\n".join(Export(scene).lines()), game)
+    built = [Fill(text, (x, 9, 0), items={"tnt": 2} if x == 3 else {}) for (x, _, _), text in saved.items()]
+    assert world(again) == world(Scene(game=game, blocks=built + blocks))
+    assert max(len(world(Scene(blocks=[fill]))) for fill in again.blocks) <= 32768
+
+
+def test_export_says_what_commands_cannot_express():
+    scene = Scene(
+        game=OLD,
+        seed=1,
+        chunks=Chunks([]),
+        blocks=[Fill("water", (0, 0, 0))],
+        entities=[
+            Spawn("tnt", POS, (11, 0, 0), "shot"),
+            Spawn("player", POS),
+            Spawn("snowball", POS, tick=4),
+        ],
+        explosions=[Blast(POS)],
+        uses=[Use((1, 2, 3))],
+    )
+    export = Export(scene)
+    lines = list(export.lines())
+    assert lines[3:5] == ["# After tick 4:", "#   summon snowball 0.5 64.0 0.5"]
+    for word in (
+        "seeded",
+        "lazy",
+        "updates",
+        "'shot'",
+        "player cannot",
+        "later ticks",
+        "explosion",
+        "[1, 2, 3]",
+    ):
+        assert word in " ".join(export.remarks)
+    plain = Export(Scene(entities=[Spawn("tnt", POS)]))
+    assert (list(plain.lines())[1:], plain.remarks) == (["summon tnt 0.5 64.0 0.5 {fuse:80s}"], {})
+
+
+def test_the_export_command(tmp_path, capsys):
+    scene, output = tmp_path / "a.toml", tmp_path / "a.mcfunction"
+    scene.write_text('seed = 1\nentities = [{type = "tnt", pos = [0, 1, 0]}]')
+    assert main(["export", str(scene), "--game", "1.16.5", "-o", str(output)]) == 0
+    assert main(["export", str(scene), "--game", "1.16.5"]) == 0
+    printed = capsys.readouterr()
+    assert printed.out == output.read_text()
+    assert "summon tnt 0.0 1.0 0.0 {Fuse:80s}\n" in printed.out
+    assert "not expressed" in printed.err
+    assert main(["export", str(scene), "-o", str(scene)]) == 2
+    assert scene.read_text().startswith("seed")
+
+
+def test_snbt_values():
+    text = """{a: [I; 1, -2], 'b c': [1b, 2.5e1, 1e-1d, true, 1x, 007], "d": {e: 'it\\'s'}}"""
+    assert parse_snbt(text) == {"a": [1, -2], "b c": [1, 25.0, 0.1, True, "1x", "007"], "d": {"e": "it's"}}
+
+
+PIECES = [
+    *"{}[]:,\"' ~-\\",
+    "1",
+    "1.5f",
+    "Motion",
+    "Item",
+    "Items",
+    "id",
+    "Tags",
+    "CustomName",
+    "Age",
+    "equipment",
+]
+STARTS = ["", "summon item 0 0 0 {", "summon creeper 0 0 0 {", "setblock 0 0 0 chest{", "fill 0 0 "]
+
+
+@settings(derandomize=True, deadline=None, max_examples=300, database=None)
+@given(st.sampled_from(STARTS), st.lists(st.sampled_from(PIECES)).map("".join))
+def test_any_text_is_read_or_refused(start, text):
+    assert parse_snbt(f"{{a:{quoted(text)}}}") == {"a": text}
+    with suppress(InputError):
+        assert read(start + text + "}").commands == []
