@@ -24,7 +24,12 @@ class BlockUpdates(Updater):
         super().__init__(level)
         for fill in level.scene.blocks:
             state = level.game.state(fill.block)
-            if fill.tick == 0 and self.components[state].defines("on_watch"):
+            # A moving piston that a scene writes has no cargo, and in the game it rests for ever.
+            if (
+                fill.tick == 0
+                and self.components[state].defines("on_watch")
+                and state.name != "moving_piston"
+            ):
                 for x, y, z in product(
                     *(range(low, high + 1) for low, high in zip(*fill.corners, strict=True))
                 ):

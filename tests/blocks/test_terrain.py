@@ -1,0 +1,139 @@
+"""Support, falling, joining and fluids."""
+
+import pytest
+from rigs import GAMES, rig, row, value, wait
+
+from ticksim.game.catalogue import get_game
+from ticksim.scene.model import Rules
+from ticksim.systems.blocks import is_inert
+from ticksim.systems.blocks.kinds import kind_of
+from ticksim.systems.blocks.sides import neighbours
+
+every_game = pytest.mark.parametrize("game", GAMES)
+ORIGIN, GROUND = (0, 64, 0), (0, 63, 0)
+
+
+@every_game
+@pytest.mark.parametrize(
+    ("block", "holds", "fails"),
+    [
+        ("redstone_wire", "hopper", "cauldron"),
+        ("repeater", "cauldron", "oak_fence"),
+        ("rail", "stone_slab[type=top]", "stone_slab"),
+        ("torch", "oak_fence", "oak_leaves"),
+        ("lever[face=floor]", "soul_sand", "honey_block"),
+        ("stone_pressure_plate", "oak_fence", "oak_slab"),
+        ("oak_sign", "oak_slab", "air"),
+        ("white_carpet", "torch", "air"),
+        ("poppy", "dirt", "glass"),
+        ("snow", "glass", "ice"),
+        ("fire", "netherrack", "air"),
+    ],
+)
+def test_a_block_stays_only_on_what_supports_it(game, block, holds, fails):
+    sim = rig(row(block), game)
+    sim.set_block(GROUND, holds)
+    assert not sim.block(ORIGIN).air
+    sim.set_block(GROUND, fails)
+    assert sim.block(ORIGIN).air
+
+
+def test_a_cactus_comes_down_one_block_a_tick():
+    sim = rig({GROUND: "sand", **{(0, y, 0): "cactus" for y in (64, 65, 66)}}, rules=Rules())
+    sim.set_block(GROUND, "stone")
+    for tick in (1, 2, 3):
+        sim.step()
+        assert sim.dropped == {"cactus": tick}
+
+
+def test_leaves_learn_that_their_log_is_gone():
+    sim = rig(row("oak_log", "oak_leaves[distance=1]", "oak_leaves[distance=2]"))
+    sim.set_block(ORIGIN, "air")
+    wait(sim, 10)
+    assert [value(sim, (x, 64, 0), "distance") for x in (1, 2)] == ["7", "7"]
+
+
+@every_game
+@pytest.mark.parametrize(
+    ("block", "neighbour", "east"),
+    [
+        ("oak_fence", "birch_fence", "true"),
+        ("oak_fence", "nether_brick_fence", "false"),
+        ("oak_fence", "oak_fence_gate[facing=north]", "true"),
+        ("oak_fence", "oak_fence_gate[facing=east]", "false"),
+        ("oak_fence", "melon", "false"),
+        ("glass_pane", "cobblestone_wall", "true"),
+        ("cobblestone_wall", "iron_bars", "low"),
+        ("cobblestone_wall", "oak_fence", "none"),
+    ],
+)
+def test_what_joins_what(game, block, neighbour, east):
+    sim = rig(row(block), game)
+    sim.set_block((1, 64, 0), neighbour)
+    assert value(sim, ORIGIN, "east") == east
+
+
+def test_stairs_turn_a_corner():
+    sim = rig(row("oak_stairs[facing=east]"))
+    sim.set_block((1, 64, 0), "oak_stairs[facing=north]")
+    assert value(sim, ORIGIN, "shape") == "outer_left"
+    sim.set_block((1, 64, 0), "air")
+    assert value(sim, ORIGIN, "shape") == "straight"
+
+
+@every_game
+def test_concrete_powder_sets_beside_water(game):
+    sim = rig(row("red_concrete_powder"), game)
+    sim.set_block((1, 64, 0), "water")
+    assert sim.block(ORIGIN).name == "red_concrete"
+
+
+@every_game
+def test_lava_spreads_three_blocks_at_thirty_ticks_each(game):
+    sim = rig({}, game)
+    sim.set_block(ORIGIN, "lava")
+    wait(sim, 89)
+    assert sim.block((3, 64, 0)).air
+    wait(sim, 60)
+    assert [sim.block((x, 64, 0)).text for x in (2, 3, 4)] == ["lava[level=4]", "lava[level=6]", "air"]
+
+
+@every_game
+@pytest.mark.parametrize(("lava", "result"), [("lava", "obsidian"), ("lava[level=2]", "cobblestone")])
+def test_water_hardens_lava(game, lava, result):
+    sim = rig(row(lava), game)
+    sim.set_block((1, 64, 0), "water")
+    assert sim.block(ORIGIN).name == result
+
+
+@every_game
+def test_lava_that_falls_on_water_makes_stone(game):
+    sim = rig(row("water"), game)
+    sim.set_block((0, 66, 0), "lava")
+    wait(sim, 60)
+    assert sim.block(ORIGIN).name == "stone"
+
+
+@pytest.mark.parametrize(("game", "dropped"), [("1.16.5", {"torch": 1, "rail": 1}), ("1.20.1", {"torch": 1})])
+def test_water_washes_away_what_cannot_hold_it(game, dropped):
+    sim = rig({(1, 64, 0): "torch", (-1, 64, 0): "rail", (0, 64, 1): "oak_sign"}, game, rules=Rules())
+    sim.set_block(ORIGIN, "water")
+    wait(sim, 5)
+    assert sim.dropped == dropped
+    assert value(sim, (0, 64, 1), "waterlogged") == "false"
+
+
+@every_game
+def test_every_block_survives_updates_from_all_sides(game):
+    """No block's component trips over a property that the block does not have."""
+    states = [get_game(game).state(name) for name in get_game(game).block_names]
+    refusing = [state.name for state in states if kind_of(state).lacks or kind_of(state).may_refuse]
+    sim = rig({}, game, static=refusing)
+    for state in states:
+        if not is_inert(state, ()):
+            sim.set_block(ORIGIN, state.text)
+            for cell in neighbours(ORIGIN):
+                sim.set_block(cell, "redstone_block")
+                sim.set_block(cell, "air")
+            sim.set_block(ORIGIN, "air")
+            assert sim.block(ORIGIN).air
