@@ -6,8 +6,8 @@ import esper
 
 from ticksim.compiled import compiled, kernel
 from ticksim.game.entities import EVERY_KIND, LIVING, Kind
-from ticksim.physics.armor import Cause, after_blast_protection
-from ticksim.physics.damage import FEELS_DAMAGE, hurt, knock_back
+from ticksim.physics.armor import Cause, after_armor_points, after_blast_protection, after_enchantments
+from ticksim.physics.damage import FEELS_DAMAGE, for_difficulty, hurt, knock_back
 from ticksim.physics.exposure import count_clear_lines, lay_out_grid
 from ticksim.physics.lengths import length
 from ticksim.physics.shapes import VARYING
@@ -63,6 +63,18 @@ def _log_push(world: World, explosion: Explosion, body: Body, distance: float) -
 
 
 @compiled
+def _log_damage(world: World, body: Body, amount: float) -> None:
+    """Call this before the hit, which may take the armour away."""
+    push = world.pushes[len(world.pushes) - 1]
+    push.raw_damage = amount
+    if body.kind == Kind.PLAYER:
+        amount = for_difficulty(amount, world.difficulty)
+    push.after_armor = after_enchantments(
+        world, body, after_armor_points(world, body, amount), Cause.EXPLOSION
+    )
+
+
+@compiled
 def _measure_exposure(world: World, explosion: Explosion, body: Body, is_logged: bool) -> None:
     counts = lay_out_grid(world, body.box)
     logged_as = explosion.number if is_logged and world.logs_sights else -1
@@ -91,9 +103,11 @@ def _update_exposure(world: World, explosion: Explosion, body: Body, previous: B
 def _blow(
     world: World, explosion: Explosion, body: Body, closeness: float, aim: Vec, is_logged: bool
 ) -> None:
-    impact, health, damage = closeness * body.exposure, body.health, 0.0
+    impact, health = closeness * body.exposure, body.health
     if (body.kind & FEELS_DAMAGE or is_logged) and not explosion.is_wind:
         damage = raw_damage(world, impact, f32(2 * explosion.power))
+        if is_logged:
+            _log_damage(world, body, damage)
         _hurt(world, explosion, body, damage)
     strength = impact * explosion.push_factor
     if body.first_piece != 0:
@@ -101,7 +115,7 @@ def _blow(
     body.motion = add(body.motion, scale(aim, strength))
     if is_logged:
         push = world.pushes[len(world.pushes) - 1]
-        push.push, push.raw_damage = scale(aim, strength), damage
+        push.push = scale(aim, strength)
         push.damage = f32(health - body.health) if body.kind & (LIVING | Kind.ITEM) else 0.0
 
 

@@ -236,6 +236,8 @@ class Rays(esper.Processor):
         level.world.directions.extend(directions())
 
     def process(self, level: Level) -> None:
+        if level.log.before_explosion:
+            level.log.before_explosion(level.world)
         if level.log.rays:
             level.world.rays.reserve(RAYS)
         level.selected = _cast_rays(level.world)

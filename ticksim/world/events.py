@@ -120,6 +120,7 @@ class Push(Record):
     samples: int
     push: Vec
     raw_damage: float
+    after_armor: float  # what difficulty, armour and enchantments leave of that in a fresh hit
     damage: float  # the health that it cost
     shadow: Stop  # the first block that hid a sample
 

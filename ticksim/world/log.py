@@ -1,5 +1,6 @@
 """The optional event log: what the kernels saw, for tools that must not compute physics again."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -40,6 +41,7 @@ class Log:
     rays: bool = False
     serial: int = 0
     explosion: int = -1
+    before_explosion: Callable[[World], None] | None = None  # for readers that cannot wait for the tick's end
 
     def attach(self, world: World, states: list[BlockState]) -> None:
         self._world, self._states = world, states
