@@ -1,11 +1,13 @@
-"""The most that input may ask for. docs/scenes.md lists these."""
+"""The most that input may ask for. docs/scenes.md lists these. None may ever be lowered."""
 
 from ticksim.errors import InputError
 
 TICKS = 10_000_000
 ENTITIES = 4_000_000
+SINGLE_ENTITIES = 100_000  # of the kinds that cannot be kept as one stack
+EXPLOSIONS = 4_000_000  # that a scene lists
 BLOCKS = 100_000_000
-LATE_BLOCKS = 1_000_000  # placed after tick 0, which is one by one and with updates
+SINGLE_BLOCKS = 1_000_000  # those that Python must place one by one
 SECTIONS = 65_536  # 16×16×16 cubes that hold blocks, at 8 KB each
 POWER = 256
 SPEED = 1_000_000  # blocks a tick along one axis

@@ -139,15 +139,18 @@ def test_a_function_file_with_comments_and_joined_lines(tmp_path):
         ("summon player 0 9 0", "cannot summon a player"),
         ("setblock 0.5 0 0 stone", "whole numbers"),
         ("setblock 0 -1 0 stone", "outside the world's height"),
-        ("setblock 0 0 0 stone keep", "not 'keep'"),
+        ("setblock 0 0 0 stone destroy", "not 'destroy'"),
         ("setblock " + "9" * 400 + " 0 0 stone", "inf"),
-        ("fill 0 0 0 1 1 1 stone replace air", "not 'replace air'"),
+        ("fill 0 0 0 1 1 1 stone replace #minecraft:logs", "block tags"),
+        ("fill 0 0 0 1 1 1 stone replace watr", "did you mean 'water'"),
+        ('summon tnt 0 0 0 {Fuse:"40"}', "the tag Fuse cannot be '40'"),
+        ("summon pig 0 0 0 {Fire:20s}", "Fire"),
         ("fill 0 0 0 99999 9 99999 stone", "the limit is"),
     ],
     ids=lambda value: value[:40],
 )
 def test_a_bad_command_is_named_by_its_line(line, message):
-    with pytest.raises(InputError, match=f"^commands entry 1: line 2: .*{message}"):
+    with pytest.raises(InputError, match=f"^commands: line 2: .*{message}"):
         read(f"# first\n{line}", "1.16.5")
 
 
@@ -170,7 +173,7 @@ NAMES = st.none() | st.text("a炮\"'\\{ ", min_size=1).filter(str.strip)
 @settings(derandomize=True, deadline=None, max_examples=200, database=None)
 @given(st.sampled_from(list(VERSIONS)), st.sampled_from(KINDS), *VECTORS, NAMES)
 def test_exported_entities_read_back_to_the_last_bit(game, kind, pos, motion, name):
-    scene = checked(Scene(game=game, entities=[Spawn(pos=pos, motion=motion, name=name, **kind)] * 2))
+    scene = checked(Scene(game=game, entities=[Spawn(pos=pos, motion=motion, name=name, count=2, **kind)]))
     assert read("\n".join(Export(scene).lines()), game).entities == scene.entities
 
 

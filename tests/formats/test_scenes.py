@@ -139,7 +139,7 @@ def test_corners_come_in_any_order():
             "both take the place of the boots",
         ),
         (
-            'game = "1.20.1"\nentities = [{type = "cow", pos = [0, 0, 0], armor = [{item = "copper_boots"}]}]',
+            'game = "1.20.1"\nentities = [{type="cow", pos=[0, 0, 0], armor = [{item = "copper_boots"}]}]',
             "game 1.20.1 has no item 'copper_boots'",
         ),
         ("explosions = [{pos = [0, 0, 0], power = 1e9}]", "explosions entry 1: power is"),

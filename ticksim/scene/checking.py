@@ -2,6 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from copy import copy
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 from typing import TypeVar
 
@@ -9,23 +12,21 @@ from ticksim import limits
 from ticksim.errors import InputError, did_you_mean
 from ticksim.files import existing_file, naming, read_text
 from ticksim.game.catalogue import Game, get_game, plain_id
+from ticksim.game.versions import VERSIONS
 from ticksim.limits import require_between
 from ticksim.scene.budget import Budget
 from ticksim.scene.commands import command_lines, read_command
-from ticksim.scene.decoding import decode_scene, entry_label, to_document
-from ticksim.scene.entries import (
-    check_blast,
-    check_cell,
-    check_position,
-    check_tick,
-    check_use,
-)
+from ticksim.scene.decoding import collector_paused, decode_scene, entry_label, to_document
+from ticksim.scene.entries import check_cell, check_position, check_tick, check_use
 from ticksim.scene.expectations import check_expect, known_name
-from ticksim.scene.model import Commands, Fill, Placement, Scene, Spawn
+from ticksim.scene.model import Commands, Placement, Scene, Spawn
+from ticksim.schematics.placing import placed
+from ticksim.schematics.reading import read_saved
 
 T = TypeVar("T")
 
 
+@collector_paused()
 def checked(scene: Scene) -> Scene:
     """A valid copy with plain ids, absolute paths and no commands left; or an InputError."""
     if not isinstance(scene, Scene):
@@ -39,12 +40,12 @@ def checked_document(document: object, folder: Path) -> Scene:
     game = get_game(scene.game)
     _check_settings(scene, game)
     budget = Budget(game)
-    _each("schematics", scene.schematics, lambda placement: _check_placement(placement, game, folder))
+    _each("schematics", scene.schematics, lambda placement: _check_placement(placement, budget, folder))
     _each("blocks", scene.blocks, budget.admit_fill)
     _each("entities", scene.entities, budget.admit_spawn)
     _each("commands", scene.commands, lambda commands: _expand(commands, scene, budget, folder))
     scene.commands = []
-    _each("explosions", scene.explosions, lambda blast: check_blast(blast, game))
+    _each("explosions", scene.explosions, budget.admit_blast)
     _each("uses", scene.uses, lambda use: check_use(use, game))
     _check_references(scene, game)
     return scene
@@ -55,7 +56,9 @@ def _each(key: str, entries: Sequence[T], check: Callable[[T], None]) -> None:
         try:
             check(entry)
         except InputError as error:
-            raise InputError(f"{entry_label(key, index, getattr(entry, 'name', None))}: {error}") from None
+            is_one_text = key == "commands" and len(entries) == 1
+            label = key if is_one_text else entry_label(key, index, getattr(entry, "name", None))
+            raise InputError(f"{label}: {error}") from None
 
 
 def _check_settings(scene: Scene, game: Game) -> None:
@@ -68,10 +71,11 @@ def _check_settings(scene: Scene, game: Game) -> None:
                 raise InputError(f"rules: game {game.version} has no {rule}; it acts as if that were {fixed}")
     scene.static = [plain_id(name) for name in scene.static]
     for name in scene.static:
-        is_modded = ":" in name
-        if not (name in game.block_names or name in game.entity_types or is_modded):
+        # A schematic may hold entities of a mod, or of a later version.
+        games = map(get_game, (game.version, *VERSIONS))
+        if ":" not in name and not any(name in one.block_names or name in one.entity_types for one in games):
             hint = did_you_mean(name, [*game.block_names, *game.entity_types])
-            raise InputError(f"static: game {game.version} has no block or entity {name!r}{hint}")
+            raise InputError(f"static: the game has no block or entity {name!r}{hint}")
     if scene.chunks:
         with naming("chunks"):
             scene.chunks.ticking = [_checked_rectangle(*corners) for corners in scene.chunks.ticking]
@@ -83,9 +87,12 @@ def _checked_rectangle(x0: int, z0: int, x1: int, z1: int) -> tuple[int, int, in
     return min(x0, x1), min(z0, z1), max(x0, x1), max(z0, z1)
 
 
-def _check_placement(placement: Placement, game: Game, folder: Path) -> None:
-    check_cell("at", placement.at, game)
-    placement.file = str(_named_file(placement.file, folder))
+def _check_placement(placement: Placement, budget: Budget, folder: Path) -> None:
+    check_cell("at", placement.at, budget.game)
+    path = _named_file(placement.file, folder)
+    with naming(placement.file):
+        budget.admit_build(placed(read_saved(path), budget.game, placement.at))
+    placement.file = str(path)
 
 
 def _named_file(text: str, folder: Path) -> Path:
@@ -99,16 +106,19 @@ def _expand(entry: str | Commands, scene: Scene, budget: Budget, folder: Path) -
     if commands.origin:
         check_position("origin", commands.origin)
     text, label = _lines_of(commands, folder)
-    for number, line in command_lines(text):
-        with naming(f"{label} {number}"):
-            for made in read_command(line, budget.game, commands.origin):
-                made.tick = commands.tick
-                if isinstance(made, Fill):
-                    budget.admit_fill(made)
-                    scene.blocks.append(made)
-                else:
-                    budget.admit_spawn(made)
-                    scene.entities.append(made)
+    for line, repeats in groupby(command_lines(text), itemgetter(1)):
+        numbers = [number for number, _ in repeats]
+        with naming(f"{label} {numbers[0]}"):
+            made = read_command(line, budget.game, commands.origin)
+            if isinstance(made, Spawn):
+                made.tick, made.count = commands.tick, len(numbers)
+                budget.admit_spawn(made)
+                scene.entities.append(made)
+                continue
+            for fill in map(copy, made * len(numbers)):
+                fill.tick = commands.tick
+                budget.admit_fill(fill)
+                scene.blocks.append(fill)
 
 
 def _lines_of(commands: Commands, folder: Path) -> tuple[str, str]:

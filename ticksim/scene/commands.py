@@ -3,7 +3,9 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+
+from msgspec.structs import replace
 
 from ticksim.errors import InputError, did_you_mean
 from ticksim.game.blocks import Cell
@@ -21,8 +23,10 @@ _USAGE = {
     "setblock": "setblock X Y Z BLOCK",
     "fill": "fill X Y Z X Y Z BLOCK",
 }
+_COORDINATES = {"summon": slice(1, 4), "setblock": slice(3), "fill": slice(6)}  # among the arguments
 _FOR_PLAYERS_ONLY = ("say", "tell", "msg", "tellraw", "title", "playsound", "particle")
 _COORDINATE = re.compile(r"(~?)(-?(?:\d+\.?\d*|\.\d+))?", re.ASCII)
+_FILTER = re.compile(r"replace ([^ \[]+ ?(?:\[[^\]]*\])?) ?(.*)")
 _BLOCK = re.compile(r"([^\s\[{]+\s*(?:\[[^\]]*\]?)?)\s*(.*)", re.DOTALL)
 
 
@@ -40,24 +44,41 @@ def command_lines(text: str) -> Iterator[tuple[int, str]]:
                 yield start, command
 
 
-def read_command(line: str, game: Game, origin: Vec | None) -> Sequence[Fill | Spawn]:
-    word, *rest = line.lstrip("/ ").split(maxsplit=1) or [""]
-    verb, arguments = plain_id(word), "".join(rest)
+def read_command(line: str, game: Game, origin: Vec | None) -> list[Fill] | Spawn:
+    verb, arguments = _verb_and_arguments(line)
     if verb in _FOR_PLAYERS_ONLY:
         return []
     if verb not in _USAGE:
-        raise InputError(f"ticksim reads summon, setblock and fill, not {verb!r}{did_you_mean(verb, _USAGE)}")
+        raise InputError(
+            f"ticksim reads summon, setblock and fill, not {verb!r:.40}{did_you_mean(verb, _USAGE)}"
+        )
     if verb == "summon":
-        return [_summon(arguments, game, origin)]
-    coordinates = 3 if verb == "setblock" else 6
+        return _summon(arguments, game, origin)
+    coordinates = _COORDINATES[verb].stop
     words = arguments.split(maxsplit=coordinates)
     block = _BLOCK.fullmatch(words[-1]) if len(words) > coordinates else None
     if not block:
         raise InputError(f"write it like '{_USAGE[verb]}'")
     tags, mode = split_snbt(block[2]) if block[2].startswith("{") else ({}, block[2])
-    corners = _cell(words[:3], origin), _cell(words[coordinates - 3 : coordinates], origin)
-    box = Fill(block[1], from_=corners[0], to=corners[1], items=_items(block[1], tags, game))
+    first = _cell(words[:3], origin)
+    last = _cell(words[3:6], origin) if verb == "fill" else first
+    box = Fill(block[1], from_=first, to=last, items=_items(block[1], tags, game))
     return _in_mode(box, " ".join(mode.lower().split()))
+
+
+def is_relative(text: str) -> bool:
+    """Whether the commands would build the same thing wherever they were run."""
+    commands = (_verb_and_arguments(line) for _, line in command_lines(text))
+    return all(
+        word.startswith("~")
+        for verb, arguments in commands
+        for word in arguments.split()[_COORDINATES.get(verb, slice(0))]
+    )
+
+
+def _verb_and_arguments(line: str) -> tuple[str, str]:
+    word, *rest = line.lstrip("/ ").split(maxsplit=1) or [""]
+    return plain_id(word), "".join(rest)
 
 
 def _summon(arguments: str, game: Game, origin: Vec | None) -> Spawn:
@@ -92,7 +113,9 @@ def _position(words: list[str], origin: Vec | None, *, centred: bool) -> Vec:
             raise InputError(f"{word!r:.40} is not a coordinate such as 12, -0.5 or ~3")
         if match[1]:
             if origin is None:
-                raise InputError("the position is relative; give the scene's commands an origin = [x, y, z]")
+                raise InputError(
+                    "the position is relative; in a scene, give [[commands]] an origin = [x, y, z]"
+                )
             return origin[axis] + float(match[2] or 0)
         is_whole = "." not in word
         if not centred and not is_whole:
@@ -122,11 +145,17 @@ def _items(block: str, tags: Tags, game: Game) -> dict[str, int]:
 
 
 def _in_mode(box: Fill, mode: str) -> list[Fill]:
+    if only := _FILTER.fullmatch("replace air" if mode == "keep" else mode):
+        box.replace, mode = only.groups()
+        if only[1].startswith("#"):
+            raise InputError(f"ticksim does not know block tags such as {only[1]!r:.60}; name each block")
     low, high = box.corners
     if mode in ("", "replace", "strict"):
-        return [Fill(box.block, at=low, items=box.items) if low == high else box]
+        return [replace(box, at=low, from_=None, to=None) if low == high else box]
     if mode not in ("hollow", "outline"):
-        raise InputError(f"ticksim reads the modes replace, strict, hollow and outline, not {mode!r:.60}")
+        raise InputError(
+            f"ticksim reads the modes replace, keep, strict, hollow and outline, not {mode!r:.60}"
+        )
     (x0, y0, z0), (x1, y1, z1) = low, high
     if min(x1 - x0, y1 - y0, z1 - z0) < 2:  # it has no inside
         return [box]
@@ -135,6 +164,6 @@ def _in_mode(box: Fill, mode: str) -> list[Fill]:
         *(((x0, y0 + 1, z), (x1, y1 - 1, z)) for z in (z0, z1)),
         *(((x, y0 + 1, z0 + 1), (x, y1 - 1, z1 - 1)) for x in (x0, x1)),
     ]
-    fills = [Fill(box.block, from_=first, to=last, items=box.items) for first, last in faces]
-    inside = Fill("air", from_=(x0 + 1, y0 + 1, z0 + 1), to=(x1 - 1, y1 - 1, z1 - 1))
+    fills = [replace(box, from_=first, to=last) for first, last in faces]
+    inside = Fill("air", from_=(x0 + 1, y0 + 1, z0 + 1), to=(x1 - 1, y1 - 1, z1 - 1), replace=box.replace)
     return [*fills, inside] if mode == "hollow" else fills

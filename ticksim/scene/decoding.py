@@ -1,17 +1,23 @@
 """From plain tables and lists to the scene's classes, with messages in the terms of a scene file."""
 
+import gc
 import os
 import re
 import reprlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 import msgspec
 from msgspec import inspect
 
 from ticksim.errors import InputError, did_you_mean
-from ticksim.scene.model import Entry, Scene
+from ticksim.limits import require_between
+from ticksim.scene.model import NEWEST_FORMAT, Entry, Scene
 
 EntryT = TypeVar("EntryT", bound=Entry)
+
+ONE_OR_MANY = ("watch", "static", "commands")  # lists for which one text will do
 
 _COMPLAINT = re.compile(r"(?P<cause>.*?)(?: - at (?:`key` in )?`\$(?P<path>[^`]*)`)?", re.DOTALL)
 _STEP = re.compile(r"\.(\w+)|\[(\d+)\]")
@@ -24,12 +30,24 @@ _PLAIN_TYPES = {
 }
 
 
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """A scene has no cycles, and looking for them would take half the time of reading a large one."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
 def entry_label(key: str, index: int, name: object = None) -> str:
     """How messages name one entry of a list. They count from 1, as people do."""
     return f"{key} entry {index + 1}" + (f" ({reprlib.repr(name)})" if name else "")
 
 
-def to_document(entry: Entry) -> dict[str, Any]:
+def to_document(entry: Entry | dict[str, Any]) -> dict[str, Any]:
     """Plain tables and lists, whatever sequences and numbers the entry was built from."""
     document: dict[str, Any] = msgspec.to_builtins(entry, enc_hook=_plain)
     return document
@@ -45,8 +63,16 @@ def _plain(value: Any) -> Any:
 
 def decode_scene(document: object) -> Scene:
     if isinstance(document, dict):
+        _check_format(decode({"format": document.get("format", 1)}, Scene).format)
         document = {**document, **_forgiven(document)}
     return decode(document, Scene)
+
+
+def _check_format(number: int) -> None:
+    """This comes first, as a later format may have keys that this release does not know."""
+    if number > NEWEST_FORMAT:
+        raise InputError(f"the scene has format {number}, which needs a newer release of ticksim")
+    require_between("format", number, 1, NEWEST_FORMAT)
 
 
 def _forgiven(document: dict[str, Any]) -> dict[str, Any]:
@@ -56,9 +82,7 @@ def _forgiven(document: dict[str, Any]) -> dict[str, Any]:
         for key in ("game", "difficulty")
         if isinstance(document.get(key), str | float)
     }
-    return better | {
-        key: [document[key]] for key in ("watch", "static", "commands") if isinstance(document.get(key), str)
-    }
+    return better | {key: [document[key]] for key in ONE_OR_MANY if isinstance(document.get(key), str)}
 
 
 def decode(document: object, kind: type[EntryT]) -> EntryT:

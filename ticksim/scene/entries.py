@@ -1,6 +1,7 @@
 """Checks of single entries. Each puts the entry's ids in their plain form, in place."""
 
 import math
+import re
 from collections.abc import Sequence
 from functools import cache
 from operator import attrgetter
@@ -8,7 +9,7 @@ from operator import attrgetter
 from ticksim import limits
 from ticksim.errors import InputError, did_you_mean
 from ticksim.game.armor import ARMOR, SLOTS
-from ticksim.game.blocks import Cell
+from ticksim.game.blocks import BlockState, Cell
 from ticksim.game.catalogue import Game, plain_id
 from ticksim.game.entities import EntityType, Kind
 from ticksim.game.items import container_slots, item_id, stack_size
@@ -62,8 +63,17 @@ def plain_state(text: str, game: Game) -> str:
     return plain_id(text)
 
 
+def matches(state: BlockState, pattern: str, game: Game) -> bool:
+    """Whether a state is the block of a checked `pattern`, and has the properties that this spells out."""
+    wanted = game.state(pattern)
+    written = re.findall(r"(\w+)=", pattern)
+    return state.type is wanted.type and all(state.properties[k] == wanted.properties[k] for k in written)
+
+
 def check_fill(fill: Fill, game: Game) -> None:
     fill.block = plain_state(fill.block, game)
+    if fill.replace is not None:
+        fill.replace = plain_state(fill.replace, game)
     check_tick(fill.tick)
     if fill.at and not fill.from_ and not fill.to:
         check_cell("at", fill.at, game)
@@ -165,6 +175,7 @@ def check_blast(blast: Blast, game: Game) -> None:
     if SOURCES[blast.source].is_wind and not game.behaviour.has_wind_charges:
         raise InputError(f"game {game.version} has no {blast.source}")
     check_tick(blast.tick)
+    require_between("count", blast.count, 0, limits.EXPLOSIONS)
     check_position("pos", blast.pos)
     if blast.power is not None:
         require_between("power", blast.power, 0, limits.POWER)

@@ -70,7 +70,8 @@ class Export:
         if isinstance(entry, Fill):
             stacks = dict(enumerate(into_slots(entry.items)))
             state = self.game.state(entry.block)
-            return (self._place(*box, state, stacks, entry.tick) for box in _pieces(*entry.corners))
+            pieces = _pieces(*entry.corners)
+            return (self._place(*box, state, stacks, entry.tick, entry.replace) for box in pieces)
         if entry.type == "player":
             self._remark("a player cannot be summoned, and is left out")
             return ()
@@ -92,11 +93,19 @@ class Export:
                     x += length
 
     def _place(
-        self, low: Cell, high: Cell, state: BlockState, stacks: Mapping[int, tuple[str, int]], tick: int = 0
+        self,
+        low: Cell,
+        high: Cell,
+        state: BlockState,
+        stacks: Mapping[int, tuple[str, int]],
+        tick: int = 0,
+        only: str | None = None,
     ) -> str:
         items = [f"{{Slot:{slot}b,{self._item(*stack)}}}" for slot, stack in stacks.items()]
         block = state.text + (f"{{Items:[{','.join(items)}]}}" if items else "")
-        words = ["setblock", *low, block] if low == high else ["fill", *low, *high, block]
+        words = ["setblock", *low, block] if low == high and not only else ["fill", *low, *high, block]
+        if only:
+            words += ["replace", only]
         if not tick and (state.properties or state.name.endswith((*_FALLING, "redstone_block"))):
             if self.dialect.places_without_updates:
                 words.append("strict")
@@ -168,8 +177,8 @@ class Export:
 
 
 def _remarks_on_settings(scene: Scene) -> Iterator[str]:
-    if scene.explosions:
-        yield f"no command makes an explosion; {counted(len(scene.explosions), 'is', 'are')} left out"
+    if explosions := sum(blast.count for blast in scene.explosions):
+        yield f"no command makes an explosion; {counted(explosions, 'is', 'are')} left out"
     for use in scene.uses:
         yield f"no command clicks; use the block at {list(use.at)} yourself (tick {use.tick})"
     if scene.chunks:

@@ -14,13 +14,15 @@ import msgspec
 from ticksim.errors import InputError
 from ticksim.files import AnyPath, existing_file, naming, read_text
 from ticksim.scene.checking import checked_document
-from ticksim.scene.decoding import decode_scene
+from ticksim.scene.commands import command_lines, is_relative
+from ticksim.scene.decoding import collector_paused, decode_scene, to_document
 from ticksim.scene.expectations import require_reachable
 from ticksim.scene.model import Scene
-from ticksim.schematics.placing import fitting_place
+from ticksim.schematics.placing import fitting_place, placed
 from ticksim.schematics.reading import is_schematic, read_saved
 
 _TICKS_WITHOUT_SCENE = 200  # time for TNT to be lit, to go off, and for what it throws to follow
+_ORIGIN_WITHOUT_SCENE = (0.5, 64.0, 0.5)
 
 
 def bundled_scenes() -> dict[str, Path]:
@@ -36,6 +38,7 @@ def find_scene(path_or_name: AnyPath) -> Path:
     return existing_file(Path(name), "file or bundled scene", bundled)
 
 
+@collector_paused()
 def load(
     path_or_name: AnyPath, *, game: str | None = None, seed: int | None = None, ticks: int | None = None
 ) -> Scene:
@@ -45,12 +48,12 @@ def load(
     """
     path = find_scene(path_or_name)
     given = {"game": game, "seed": seed, "ticks": ticks}
-    chosen = {key: value for key, value in given.items() if value is not None}
+    chosen = to_document({key: value for key, value in given.items() if value is not None})
     with naming(path_or_name):
         if is_schematic(path):
-            document = _around_schematic(path, game)
+            document = _around_schematic(path, None if game is None else decode_scene(chosen).game)
         elif path.suffix.lower() == ".mcfunction":
-            document = {"commands": [{"file": path.name}], "ticks": _TICKS_WITHOUT_SCENE}
+            document = _around_function(path)
         else:
             document = _read_document(path)
         scene = checked_document(document | chosen, path.parent)
@@ -61,12 +64,22 @@ def load(
 
 
 def _around_schematic(path: Path, version: str | None) -> dict[str, Any]:
-    game, at = fitting_place(read_saved(path), version)
+    saved = read_saved(path)
+    game, at = fitting_place(saved, version)
+    placed(saved, game, at)  # so that a refusal does not speak of a scene that the user never wrote
     return {
         "game": game.version,
         "ticks": _TICKS_WITHOUT_SCENE,
         "schematics": [{"file": path.name, "at": at}],
     }
+
+
+def _around_function(path: Path) -> dict[str, Any]:
+    text = read_text(path)
+    if not any(command_lines(text)):
+        raise InputError("it holds no commands")
+    origin = _ORIGIN_WITHOUT_SCENE if is_relative(text) else None
+    return {"ticks": _TICKS_WITHOUT_SCENE, "commands": [{"text": text, "origin": origin}]}
 
 
 def _read_document(path: Path) -> dict[str, Any]:

@@ -9,6 +9,9 @@ from ticksim.game.versions import DEFAULT_VERSION
 
 Vec: TypeAlias = tuple[float, float, float]
 
+# Users keep their scenes, so no key or default here may change its meaning. See docs/scenes.md.
+NEWEST_FORMAT = 1
+
 
 class Entry(Struct, forbid_unknown_fields=True, omit_defaults=True):
     """A table of a scene file."""
@@ -48,12 +51,15 @@ class Fill(Entry):
     to: Cell | None = None
     items: dict[str, int] = {}
     tick: int = 0
+    replace: str | None = None  # only the cells that hold this block
 
     @property
     def corners(self) -> tuple[Cell, Cell]:
         """The lowest and the highest cell."""
         a, b = self.at or self.from_, self.at or self.to
         assert a is not None and b is not None
+        if a is b:
+            return a, b
         return (
             (min(a[0], b[0]), min(a[1], b[1]), min(a[2], b[2])),
             (max(a[0], b[0]), max(a[1], b[1]), max(a[2], b[2])),
@@ -98,6 +104,7 @@ class Blast(Entry):
     source: str = "tnt"
     fire: bool | None = None
     tick: int = 0
+    count: int = 1  # this many, one after the other
 
 
 class Use(Entry):
@@ -149,6 +156,7 @@ class Expect(Entry, kw_only=True):
 class Scene(Entry, kw_only=True):
     """What is in the world and what happens to it."""
 
+    format: int = 1
     about: str = ""
     game: str = DEFAULT_VERSION
     seed: int = 0

@@ -12,7 +12,7 @@ from ticksim.files import AnyPath
 from ticksim.scene.checking import checked
 from ticksim.scene.model import Entry, Scene
 
-_ALWAYS_WRITTEN = ("game", "ticks")  # a reader should not have to know these defaults
+_ALWAYS_WRITTEN = ("format", "game", "ticks")  # a reader should not have to know these defaults
 
 
 def to_toml(scene: Scene, folder: AnyPath = ".") -> str:

@@ -10,7 +10,8 @@ from ticksim.game.armor import ARMOR
 from ticksim.game.catalogue import get_game
 from ticksim.game.sources import SOURCES
 from ticksim.game.versions import VERSIONS
-from ticksim.scene.model import Scene
+from ticksim.scene.decoding import ONE_OR_MANY
+from ticksim.scene.model import NEWEST_FORMAT, Scene
 
 _BOUNDS = {
     "tick": limits.TICKS,
@@ -21,11 +22,16 @@ _BOUNDS = {
 }
 
 _HELP = {
+    "format": "The version of the scene format; 1 if left out.",
+    "about": "One line on what this shows.",
+    "game": "The version of Minecraft Java.",
+    "replace": "Fill only the cells that hold this block. Only the properties that are written are compared.",
     "ticks": "How many game ticks to run.",
     "tick": "It happens after this game tick, as a command typed between two ticks would.",
     "seed": "Fixes every draw of chance.",
     "watch": "The trace lists only the entities with these names.",
     "static": "Blocks that keep their shape and never act, and entities to leave out of schematics.",
+    "commands": "Pasted /summon, /setblock and /fill lines.",
     "file": "A path from the scene's folder.",
     "block": "A block state as in commands, such as oak_slab[type=top].",
     "from": "One corner of a filled box, ends included.",
@@ -72,7 +78,9 @@ def scene_schema() -> dict[str, Any]:
     scene = tables.pop("Scene")
     keys = scene["properties"]
     keys["game"]["enum"] = list(VERSIONS)
-    keys["commands"] = {"anyOf": [{"type": "string"}, keys["commands"]]}
+    keys["format"].update(minimum=1, maximum=NEWEST_FORMAT)
+    for key in ONE_OR_MANY:
+        keys[key] = {"anyOf": [{"type": "string"}, keys[key]], "description": _HELP[key]}
     keys["$schema"] = {"type": "string"}
     return {"$schema": "http://json-schema.org/draft-07/schema#", **scene, "$defs": _as_draft_7(tables)}
 

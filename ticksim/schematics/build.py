@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,6 +24,11 @@ class Region:
     def size(self) -> Cell:
         height, length, width = self.indices.shape
         return width, height, length
+
+    @property
+    def highest(self) -> Cell:
+        (x, y, z), (width, height, length) = self.corner, self.size
+        return x + width - 1, y + height - 1, z + length - 1
 
 
 @dataclass(frozen=True)
@@ -79,6 +85,13 @@ class Build:
 
     def block_counts(self) -> Counter[str]:
         counts: Counter[str] = Counter()
+        for state, total in self.state_counts.items():
+            counts[state.name] += total
+        return counts
+
+    @cached_property
+    def state_counts(self) -> Counter[BlockState]:
+        counts: Counter[BlockState] = Counter()
         for region in self.regions:
             # Layer by layer, as bincount makes an eight-byte copy of each index.
             totals = np.sum(
@@ -86,5 +99,5 @@ class Build:
             )
             for state, total in zip(region.palette, totals.tolist(), strict=True):
                 if state and total:
-                    counts[state.name] += total
+                    counts[state] += total
         return counts

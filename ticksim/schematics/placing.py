@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -44,6 +45,9 @@ def fitting_place(saved: Saved, version: str | None = None) -> tuple[Game, Cell]
     *older, newest = [version] if version else recent or list(VERSIONS)[-1:]
     # A tall build, or one that is newer than it claims, needs a later version.
     game = next((game for game in map(get_game, older) if _fits(saved, game)), None) or get_game(newest)
+    height = game.behaviour.max_y + 1 - game.behaviour.min_y
+    if saved.size[1] > height:
+        raise InputError(f"it is {saved.size[1]} blocks tall, but the world of {game.version} only {height}")
     return game, _usual_corner(saved, game)
 
 
@@ -60,6 +64,7 @@ def _fits(saved: Saved, game: Game) -> bool:
     return True
 
 
+@lru_cache(maxsize=4)  # each check of a scene asks for it, and so does each run
 def placed(saved: Saved, game: Game, at: Cell) -> Build:
     check_cell("its lowest corner", at, game)
     check_cell("its highest corner", moved(at, (side - 1 for side in saved.size)), game)

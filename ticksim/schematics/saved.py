@@ -74,7 +74,7 @@ class SavedEntity:
     tags: Tags  # with its "id"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Saved:
     """Positions count from the lowest corner of the bounding box."""
 

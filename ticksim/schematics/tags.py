@@ -1,6 +1,7 @@
 """Entities and items from their NBT tags, in the spelling of any version."""
 
 import json
+from contextlib import suppress
 from typing import Any
 
 from msgspec import Struct, field
@@ -83,10 +84,12 @@ def read_spawn(entity_type: EntityType, pos: Vec, tags: Tags, game: Game, data_v
 
     def read(layout: Any, *keys: str, default: object = None) -> Any:
         key = next((key for key in keys if key in tags), None)
-        try:
-            return default if key is None else shaped(tags[key], layout)
-        except InputError:
-            raise InputError(f"the tag {key} cannot be {tags[key or '']!r:.60}") from None
+        if key is None:
+            return default
+        with suppress(InputError):
+            if not isinstance(tags[key], str):  # the game would not take "40" for 40
+                return shaped(tags[key], layout)
+        raise InputError(f"the tag {key} cannot be {tags[key]!r:.60}")
 
     if tag := _unsimulated_tag(entity_type, tags):
         raise InputError(f"ticksim does not simulate a {entity_type.name} with this {tag}")
@@ -158,6 +161,8 @@ def _unsimulated_tag(entity_type: EntityType, tags: Tags) -> str | None:
             return key
     if entity_type.max_health and shaped(tags.get("Age", 0), int) < 0:
         return "Age"
+    if entity_type.max_health and shaped(tags.get("Fire", 0), int) > 0:
+        return "Fire"
     plain_bases = _PLAIN_ATTRIBUTES | {
         key: getattr(entity_type, key) for key in ("max_health", "armor", "knockback_resistance")
     }
