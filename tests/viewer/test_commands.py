@@ -1,0 +1,102 @@
+import sys
+from pathlib import Path
+
+import numpy as np
+import pygame
+import pytest
+from PIL import Image
+
+from ticksim.cli import main
+from ticksim.scene.loading import load
+from ticksim.simulation import Simulation
+from ticksim.traces.writing import write_trace
+
+CASES = Path(__file__).parent.parent / "cases"
+
+
+@pytest.mark.parametrize("name", ["run.jsonl", "run.jsonl.gz"])
+def test_a_trace_replays_as_its_scene_did(open_viewer, cannon, name):
+    live = open_viewer(cannon, overlays=[])
+    pictures = []
+    for keys in (["right"], ["n", "down"], ["r", "x"], ["tab"], ["n"], ["end"]):
+        live.press(*keys)
+        pictures.append((keys, live.pixels(live.viewer.layout.stage)))
+    write_trace(Simulation(load(cannon)), cannon.with_name(name))
+    cannon.unlink()
+    replayed = open_viewer(cannon.with_name(name), overlays=[])
+    for keys, picture in pictures:
+        replayed.press(*keys)
+        assert (replayed.pixels(replayed.viewer.layout.stage) == picture).all(), keys
+    replayed.press("l")
+    assert "Open its scene" in replayed.viewer.notice
+
+
+def test_a_cut_off_trace_shows_what_it_has(open_viewer, cannon):
+    trace = cannon.with_name("run.jsonl")
+    write_trace(Simulation(load(cannon)), trace)
+    trace.write_bytes(b"".join(trace.read_bytes().splitlines(keepends=True)[:11]))
+    driver = open_viewer(trace)
+    driver.press("end")
+    assert driver.tick == 10
+    assert "cut off" in driver.viewer.error
+
+
+def test_dispensed_tnt_is_followed_through_a_recording_of_the_game(open_viewer):
+    driver = open_viewer(CASES / "redstone" / "survival_dispenser_cannon.26.1.jsonl.gz")
+    driver.go_to(60)
+    driver.press("shift+tab")
+    [fuse] = driver.viewer.selected_rows()["fuse"]
+    driver.go_to(100)
+    assert driver.viewer.selected_rows()["fuse"].tolist() == [fuse - 40]
+
+
+def test_render_draws_the_windows_picture_without_a_display(driver, tmp_path, monkeypatch):
+    driver.go_to(30)
+    driver.press("down", "r")
+    shown = driver.pixels().transpose(1, 0, 2)
+    pygame.display.quit()
+    monkeypatch.setenv("SDL_VIDEODRIVER", "none of them")
+    options = ["--tick", "30", "--explosion", "1", "--show", "trails, radius,grid,Rays"]
+    assert main(["render", str(driver.path), "--out", str(tmp_path / "a.png"), *options]) == 0
+    with Image.open(tmp_path / "a.png") as picture:
+        assert (np.array(picture) == shown).all()
+
+
+def test_render_makes_a_gif_of_the_run(cannon, tmp_path):
+    assert (
+        main(["render", str(cannon), "--out", str(tmp_path / "a.GIF"), "--size", "640x400", "--tick", "25"])
+        == 0
+    )
+    with Image.open(tmp_path / "a.GIF") as picture:
+        assert (picture.size, picture.n_frames, picture.info["duration"]) == ((640, 400), 16, 50)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["--out", "a.jpg"], ".png or .gif"),
+        (["--out", "a.png", "--tick", "41"], "ends at tick 40"),
+        (["--out", "a.png", "--follow", "shoot"], "did you mean 'shot'"),
+        (["--out", "a.png", "--size", "99999x5"], "640x400"),
+        (["--out", "a.png", "--show", "ray"], "'ray' is no overlay"),
+        (["--out", "a.png", "--tick", "5", "--explosion", "4"], "has 3 explosions"),
+        (["--out", "nowhere/a.png"], "cannot be written"),
+    ],
+)
+def test_render_refuses_with_one_message(cannon, monkeypatch, capsys, options, message):
+    monkeypatch.chdir(cannon.parent)
+    assert main(["render", str(cannon), *options]) == 2
+    assert message in capsys.readouterr().err
+    assert list(cannon.parent.iterdir()) == [cannon]
+
+
+def test_without_pygame_view_says_what_to_install(cannon, monkeypatch, capsys):
+    monkeypatch.setitem(sys.modules, "pygame", None)
+    assert main(["view", str(cannon)]) == 2
+    assert 'pip install "ticksim[viewer]"' in capsys.readouterr().err
+
+
+def test_without_a_display_view_points_to_render(cannon, monkeypatch, capsys):
+    monkeypatch.setenv("SDL_VIDEODRIVER", "none of them")
+    assert main(["view", str(cannon)]) == 2
+    assert "ticksim render" in capsys.readouterr().err

@@ -1,0 +1,121 @@
+import pygame
+
+from ticksim.scene.loading import load
+from ticksim.scene.model import Fill, Spawn, Use
+from ticksim.viewer.colours import BAD
+from ticksim.viewer.worker import BackgroundWorker
+
+
+def outlook(driver):
+    camera = driver.viewer.camera
+    return driver.tick, camera.centre.tolist(), camera.scale, list(camera.slices)
+
+
+def test_saving_the_file_reruns_it_with_the_same_camera_and_tick(driver):
+    driver.go_to(12)
+    driver.wheel(driver.top.rect.center, 2)
+    before = outlook(driver)
+    driver.save_file(driver.path.read_text().replace("dirt", "glass"))
+    assert (outlook(driver), driver.block(12, 64, 0)) == (before, "glass")
+
+
+def test_a_mistake_shows_in_the_window_and_loses_nothing(driver):
+    good = driver.path.read_text()
+    driver.press("3")
+    driver.click(driver.at(driver.side, 5.5, 68.5, 0))
+    driver.go_to(12)
+    before = outlook(driver)
+    for text, cause in ((good.replace("dirt", "drit"), "'dirt'?"), ("ticks = [", "TOML"), ("", "empty")):
+        driver.save_file(text)
+        assert cause in driver.viewer.error
+        assert driver.count(BAD, driver.viewer.layout.stage)
+        assert (outlook(driver), driver.block(12, 64, 0)) == (before, "dirt")
+    driver.save_file(good.replace("dirt", "glass"))
+    assert not driver.viewer.error
+    assert (outlook(driver), driver.block(12, 64, 0), driver.block(5, 68, 0)) == (before, "glass", "obsidian")
+
+
+def test_blocks_are_placed_and_removed_in_the_present_tick_or_with_shift_in_the_build(driver):
+    driver.go_to(2)
+    driver.press("b")
+    driver.answer("glas")
+    assert "did you mean 'glass'" in driver.viewer.prompt.error
+    driver.answer("s")
+    driver.drag(driver.at(driver.side, 5.5, 66.5, 0), driver.at(driver.side, 6.5, 68.5, 0))
+    driver.press("5")
+    driver.click(driver.at(driver.top, 12.5, 0, 2.5), shift=True)
+    assert driver.viewer.document.scene.blocks[-2:] == [
+        Fill("glass", from_=(5, 66, 0), to=(6, 68, 0), tick=2),
+        Fill("air", at=(12, 64, 2)),
+    ]
+    assert (driver.tick, driver.block(6, 67, 0), driver.block(12, 64, 2)) == (2, "glass", "air")
+    driver.press("ctrl+z", "ctrl+z")
+    assert (driver.block(6, 67, 0), driver.block(12, 64, 2)) == ("air", "dirt")
+    driver.press("ctrl+y")
+    assert (driver.block(6, 67, 0), driver.block(12, 64, 2)) == ("glass", "dirt")
+
+
+def test_an_edit_that_the_game_forbids_is_refused(driver):
+    driver.look_at((0, 400, 0), 20)
+    driver.press("3")
+    driver.click(driver.side.rect.center)
+    assert "319" in driver.viewer.notice
+    assert not driver.viewer.document.edits
+
+
+def test_tnt_is_placed_and_removed_and_saved_as_a_new_scene(driver):
+    driver.save_file(original := driver.path.read_text() + 'expect = [{ entity = "shot", alive = false }]')
+    driver.press("4")
+    driver.click(driver.at(driver.top, 7.2, 0, 1.9))
+    driver.press("5")
+    driver.click(driver.at(driver.top, 2.5, 0, 0.5))
+    assert driver.viewer.still.recording.busy_ticks.rows.tolist() == [[5, 3], [80, 1]]
+    driver.send(pygame.QUIT)
+    assert not driver.viewer.closed
+    driver.press("ctrl+s")
+    driver.answer(str(driver.path))
+    assert "exists already" in driver.viewer.prompt.error
+    driver.press("escape", "ctrl+s", "return")
+    saved = load(driver.path.with_name("cannon_edited.toml"))
+    assert saved == driver.viewer.document.scene
+    assert saved.entities[1:] == [Spawn("tnt", (7.5, 64.0, 1.5))]
+    assert driver.path.read_text() == original
+    driver.send(pygame.QUIT)
+    assert driver.viewer.closed
+
+
+def test_the_mouse_presses_a_button(open_viewer):
+    driver = open_viewer("""ticks = 10
+blocks = [
+    { block = "dispenser[facing=east]", at = [0, 64, 0], items = { tnt = 1 } },
+    { block = "stone_button[face=wall,facing=west]", at = [-1, 64, 0] },
+]""")
+    driver.press("end")
+    driver.click(driver.at(driver.top, 0.5, 0, 0.5), button=3)
+    assert "dispenser does nothing" in driver.viewer.notice
+    driver.click(driver.at(driver.top, -0.5, 0, 0.5), button=3)
+    assert driver.viewer.document.scene.uses == [Use((-1, 64, 0), 10)]
+    driver.wait(0.25)
+    assert (driver.tick, driver.viewer.still.entities["fuse"].tolist()) == (15, [78])
+
+
+def test_the_window_goes_on_while_another_process_simulates(open_viewer, cannon):
+    worker = BackgroundWorker()
+    try:
+        cannon.write_text(cannon.read_text().replace("ticks = 40", "ticks = 9_000_000"))
+        driver = open_viewer(cannon, worker)
+        driver.press("?")
+        assert driver.viewer.show_help
+        driver.viewer.playback.go_to(30)
+        driver.press("?", "r")
+        driver.wait_until(lambda: driver.viewer.probes.explosion)
+        assert (driver.tick, driver.viewer.runs.busy) == (30, True)
+        driver.save_file(cannon.read_text().replace("9_000_000", "50").replace("dirt", "stone"))
+        driver.wait_until(lambda: not driver.viewer.runs.busy)
+        assert (driver.tick, driver.block(12, 70, 0), driver.viewer.still.recording.length) == (
+            30,
+            "stone",
+            50,
+        )
+    finally:
+        worker.close()

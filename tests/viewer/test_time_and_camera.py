@@ -1,0 +1,174 @@
+import numpy as np
+import pygame
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from ticksim.game.catalogue import get_game
+from ticksim.scene.loading import load
+from ticksim.simulation import Simulation
+from ticksim.viewer import recording
+from ticksim.viewer.camera import LOOKING_EAST, LOOKING_NORTH, TOP, Camera, Pane
+from ticksim.viewer.colours import BLAST, VOID
+from ticksim.viewer.steps import Opening
+from ticksim.viewer.terrain import Terrain
+from ticksim.viewer.timeline import x_of
+
+
+def test_it_plays_at_the_games_speed_and_stops_at_the_end(driver):
+    driver.press("space")
+    driver.wait(0.5)
+    assert driver.tick == 10
+    driver.press("]")
+    driver.wait(0.25)
+    assert driver.tick == 20
+    driver.press("space")
+    driver.wait(1)
+    assert driver.tick == 20
+    driver.press("space")
+    driver.wait(5)
+    driver.wait(0)
+    assert (driver.tick, driver.viewer.playback.playing) == (40, False)
+    driver.press("space")
+    assert driver.tick == 0
+
+
+def test_keys_step_and_jump(driver):
+    steps = [("left", 0), ("right", 1), ("shift+right", 11), ("n", 30), ("n", 30), ("p", 5), ("left", 4)]
+    for key, tick in [*steps, ("end", 40), ("right", 40), ("home", 0)]:
+        driver.press(key)
+        assert driver.tick == tick, key
+
+
+def test_scrubbing_back_restores_the_blocks(driver):
+    strip, run = driver.viewer.layout.timeline, driver.viewer.still.recording
+    start, end = [(x_of(strip, run, tick), strip.centery) for tick in (0, 40)]
+    driver.look_at((12.5, 64.5, 0.5), 20)
+    dirt = driver.colour(driver.side, 12.5, 64.5, 0.5)
+    driver.drag(start, end)
+    assert (driver.tick, driver.block(12, 64, 0)) == (40, "air")
+    assert driver.colour(driver.side, 12.5, 64.5, 0.5) != dirt
+    driver.drag(end, (x_of(strip, run, 29), 0))
+    assert (driver.tick, driver.block(12, 64, 0)) == (29, "dirt")
+    assert driver.colour(driver.side, 12.5, 64.5, 0.5) == dirt
+    marked = [n for n in range(41) if driver.count(BLAST, (x_of(strip, run, n) - 2, strip.y, 4, strip.h))]
+    assert marked == [5, 30]
+
+
+def test_stepping_through_the_explosions_of_one_tick(driver):
+    driver.press("n")
+    seen = []
+    for _ in range(4):
+        driver.press("down")
+        rows = driver.viewer.still.entities
+        seen.append((driver.viewer.still.focus, int(rows["count"].sum()), int(rows["fuse"][-1])))
+    assert seen == [(0, 3, 26), (1, 2, 26), (2, 1, 26), (None, 1, 25)]
+    driver.press("n", "down")
+    assert driver.block(12, 64, 0) == "dirt"
+    driver.press("up")
+    assert driver.block(12, 64, 0) == "air"
+
+
+def test_every_tick_holds_the_simulations_numbers_even_from_the_temporary_file(
+    open_viewer, cannon, monkeypatch
+):
+    monkeypatch.setattr(recording, "FRAMES_IN_MEMORY", 2000)
+    run = open_viewer(cannon).viewer.still.recording
+    for frame in reversed(list(Simulation(load(cannon)).frames())):
+        rows = run.moment(frame["tick"]).entities
+        assert np.repeat(rows["pos"], rows["count"], axis=0).tolist() == [
+            list(entity["pos"]) for entity in frame["entities"]
+        ]
+
+
+def test_a_run_too_large_to_keep_stops_and_says_so(open_viewer, cannon, monkeypatch):
+    monkeypatch.setattr(recording, "FRAMES_ON_DISK", 5000)
+    driver = open_viewer(cannon)
+    driver.press("end")
+    assert 0 < driver.tick < 40
+    assert f"than {driver.tick} ticks" in driver.viewer.error
+
+
+CELLS = st.tuples(*[st.sampled_from([-17, -1, 0, 29_000_000])] * 3)
+CHANGES = st.dictionaries(CELLS, st.sampled_from(["air", "stone", "dirt"]), max_size=5)
+
+
+@settings(derandomize=True, max_examples=40, deadline=None, database=None)
+@given(st.lists(CHANGES, min_size=1, max_size=8), st.lists(st.tuples(st.integers(0, 7), st.booleans())))
+def test_terrain_reaches_any_tick_from_any_other(ticks, seeks):
+    nothing = np.zeros((0, 3), int)
+    opening = Opening("26.1", None, None, [], nothing, np.zeros((0, 16, 16, 16), np.uint16))
+    terrain, worlds = Terrain(get_game("26.1"), opening), [{}]
+    for changes in ticks:
+        terrain.record(list(changes), list(changes.values()))
+        worlds.append(worlds[-1] | changes)
+    for number, held_back in seeks:
+        tick = number % len(ticks)
+        terrain.seek(tick, np.array(list(ticks[tick])) if held_back else nothing)
+        wanted = worlds[tick + (not held_back)]
+        assert all(terrain.block(cell).name == wanted.get(cell, "air") for cell in worlds[-1])
+
+
+@settings(derandomize=True, max_examples=60, deadline=None, database=None)
+@given(
+    st.sampled_from([TOP, LOOKING_NORTH, LOOKING_EAST]),
+    st.floats(-3e7, 3e7),
+    st.floats(0.001, 8000),
+    st.tuples(st.integers(0, 499), st.integers(0, 399)),
+    st.sampled_from([0.5, 0.8, 1.25, 3]),
+)
+def test_zooming_holds_the_place_under_the_pointer(view, centre, scale, pixel, factor):
+    pane = Pane(view, pygame.Rect(0, 0, 500, 400), Camera(np.full(3, centre)))
+    pane.camera.set_scale(scale)
+    place = pane.point_at(pixel)
+    pane.zoom(factor, pixel)
+    assert np.abs(pane.pixels(place) - pixel).max() <= 1
+
+
+def test_it_opens_on_the_action(driver):
+    for pane in (driver.top, driver.side):
+        for point in driver.viewer.still.recording.explosions.rows["pos"]:
+            assert pane.rect.collidepoint(driver.at(pane, *point))
+    assert driver.viewer.camera.scale > 15
+    assert driver.viewer.camera.slices[1:] == [64, 0]
+
+
+def test_dragging_pans(driver):
+    x, y = driver.at(driver.top, 0.5, 64, 0.5)
+    driver.drag((x, y), (x + 50, y - 30))
+    assert driver.at(driver.top, 0.5, 64, 0.5) == (x + 50, y - 30)
+    assert driver.viewer.selected is None
+
+
+def test_the_wheel_goes_from_a_sixteenth_of_a_block_to_a_long_flight(driver):
+    driver.press("n", "r", "x", "m")
+    pixel = driver.at(driver.side, 0.5, 63.5, 0.5)
+    for _ in range(6):
+        driver.wheel(pixel, 6)
+    assert np.ptp(driver.side.bounds(), axis=0)[0] <= 1 / 16
+    assert driver.count(VOID, driver.side.rect) == 0
+    for _ in range(12):
+        driver.wheel(pixel, -6)
+    assert np.ptp(driver.side.bounds(), axis=0)[0] > 100_000
+
+
+def test_following_keeps_the_entity_in_the_middle_and_stays_where_it_ends(open_viewer, cannon):
+    driver = open_viewer(cannon, follow="shot")
+    for tick in (8, 29):
+        driver.go_to(tick)
+        [row] = driver.viewer.selected_rows()
+        for pane in (driver.top, driver.side):
+            assert driver.at(pane, *(row["lo"] + row["hi"]) / 2) == pytest.approx(pane.rect.center, abs=1)
+    last = driver.viewer.camera.centre.tolist()
+    driver.press("home", "end")
+    assert driver.viewer.camera.centre.tolist() == last
+    driver.drag(driver.top.rect.center, driver.top.rect.topleft)
+    assert driver.viewer.following is None
+
+
+@pytest.mark.parametrize("size", [(1700, 1000), (640, 400), (200, 90)])
+def test_the_window_resizes(driver, size):
+    pygame.display.set_mode(size, pygame.RESIZABLE)
+    driver.press("n", "v", "i", "?")
+    assert driver.viewer.layout.timeline.bottomright == (max(size[0], 640), max(size[1], 400))
+    assert driver.pixels().any(axis=2).all()

@@ -1,0 +1,56 @@
+"""ticksim render"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ticksim.cli import view
+from ticksim.cli.common import GameOption, SeedOption, TicksOption, progress, say
+from ticksim.errors import InputError
+from ticksim.wording import counted
+
+
+def render(
+    scene: view.RunArgument,
+    out: Annotated[
+        Path, typer.Option("--out", metavar="FILE", help="A .png of one tick, or a .gif of the run.")
+    ],
+    tick: Annotated[
+        int | None,
+        typer.Option(
+            "--tick", metavar="N", min=0, help="The PNG's tick (default: the last), or the GIF's first."
+        ),
+    ] = None,
+    explosion: Annotated[
+        int | None,
+        typer.Option("--explosion", metavar="K", min=1, help="Stop the PNG at the tick's K-th explosion."),
+    ] = None,
+    follow: view.FollowOption = None,
+    show: view.ShowOption = view.DEFAULT_SHOW,
+    size: view.SizeOption = "1280x720",
+    game: GameOption = None,
+    seed: SeedOption = None,
+    ticks: TicksOption = None,
+) -> None:
+    """Draw the viewer's picture to a PNG or a GIF, with no display."""
+    view.require("render", "pygame", "PIL")
+    from ticksim.viewer.pictures import Pictures
+    from ticksim.viewer.state import Viewer
+    from ticksim.viewer.worker import Worker
+
+    kind = out.suffix.lower()
+    if kind not in (".png", ".gif"):
+        raise InputError(f"{out}: the name of a picture ends in .png or .gif")
+    if explosion and kind == ".gif":
+        raise InputError("--explosion is for a PNG")
+    overlays, pixels = view.parse_overlays(show), view.parse_size(size)
+    document = view.open_document(scene, game, seed, ticks, tick, follow)
+    pictures = Pictures(Viewer(document, Worker(), pixels, overlays, follow))
+    if kind == ".png":
+        say(f"Drew tick {pictures.write_png(out, tick, explosion)} to {out}")
+        return
+    shown = pictures.gif_ticks(tick)
+    with progress("Drawing", len(shown)) as advance:
+        pictures.write_gif(out, shown, advance)
+    say(f"Drew ticks {shown[0]} to {shown[-1]} in {counted(len(shown), 'frame')} to {out}")

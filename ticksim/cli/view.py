@@ -1,0 +1,110 @@
+"""ticksim view"""
+
+import os
+import re
+from importlib.util import find_spec
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ticksim.cli.common import GameOption, SeedOption, TicksOption, note
+from ticksim.errors import InputError, TicksimError, did_you_mean
+from ticksim.viewer.overlays import DEFAULT_OVERLAYS, Overlay
+
+if TYPE_CHECKING:
+    from ticksim.viewer.document import Document
+
+RunArgument = Annotated[
+    str,
+    typer.Argument(metavar="SCENE_OR_TRACE", help="A scene file, a bundled scene, a schematic or a trace."),
+]
+FollowOption = Annotated[
+    str | None, typer.Option("--follow", metavar="NAME", help="Keep the entity of this name in the middle.")
+]
+ShowOption = Annotated[
+    str,
+    typer.Option("--show", metavar="LIST", help=f"Overlays, with commas between: {', '.join(Overlay)}."),
+]
+SizeOption = Annotated[str, typer.Option("--size", metavar="WxH", help="Width and height in pixels.")]
+DEFAULT_SHOW = ",".join(DEFAULT_OVERLAYS)
+_MOST_SIZE = (7680, 4320)
+
+
+def view(
+    scene: RunArgument,
+    tick: Annotated[
+        int | None, typer.Option("--tick", metavar="N", min=0, help="Open paused at this tick.")
+    ] = None,
+    follow: FollowOption = None,
+    show: ShowOption = DEFAULT_SHOW,
+    size: SizeOption = "1280x720",
+    game: GameOption = None,
+    seed: SeedOption = None,
+    ticks: TicksOption = None,
+) -> None:
+    """Watch a scene or a trace in a window.
+
+    Saving the scene file runs it again. Press ? in the window for the keys.
+    """
+    require("view", "pygame")
+    import pygame
+
+    from ticksim.viewer.state import Viewer
+    from ticksim.viewer.window import Window, open_display
+    from ticksim.viewer.worker import BackgroundWorker
+
+    overlays, pixels = parse_overlays(show), parse_size(size)
+    document = open_document(scene, game, seed, ticks, tick, follow)
+    open_display(pixels, document.path.name)
+    worker = BackgroundWorker()
+    try:
+        viewer = Viewer(document, worker, pixels, overlays, follow)
+        viewer.playback.time, viewer.playback.playing = tick or 0, tick is None and not document.is_schematic
+        Window(viewer).run()
+    finally:
+        worker.close()
+        pygame.display.quit()
+
+
+def require(command: str, *modules: str) -> None:
+    os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
+    if not all(map(find_spec, modules)):
+        needs = " and ".join(modules).replace("PIL", "Pillow")
+        raise TicksimError(f'`{command}` needs {needs}. Install the extra: pip install "ticksim[viewer]"')
+
+
+def open_document(
+    name: str, game: str | None, seed: int | None, ticks: int | None, tick: int | None, follow: str | None
+) -> "Document":
+    from ticksim.viewer.document import Document
+
+    document = Document(name, game, seed, ticks)
+    if scene := document.scene:
+        if tick is not None and tick > scene.ticks:
+            raise InputError(f"--tick {tick}: the run ends at tick {scene.ticks}")
+        names = {spawn.name for spawn in scene.entities if spawn.name}
+        if follow is not None and follow not in names:
+            raise InputError(
+                f"--follow: the scene has no entity named {follow!r}{did_you_mean(follow, names)}"
+            )
+        if document.is_schematic:
+            note(f"{document.path.name} runs in game {scene.game}")
+    return document
+
+
+def parse_overlays(text: str) -> set[Overlay]:
+    names = text.lower().replace(",", " ").split()
+    for name in set(names) - {*Overlay, "none"}:
+        raise InputError(f"--show: {name!r} is no overlay; they are {', '.join(Overlay)}, or none")
+    return {Overlay(name) for name in names if name != "none"}
+
+
+def parse_size(text: str) -> tuple[int, int]:
+    from ticksim.viewer.layout import LEAST_SIZE
+
+    match = re.fullmatch(r"(\d{1,5}) *[xX×] *(\d{1,5})", text.strip())
+    if not match or not all(LEAST_SIZE[n] <= int(match[n + 1]) <= _MOST_SIZE[n] for n in (0, 1)):
+        raise InputError(
+            "--size is a width and a height from {}x{} to {}x{}".format(*LEAST_SIZE, *_MOST_SIZE)
+        )
+    return int(match[1]), int(match[2])

@@ -1,0 +1,182 @@
+"""What keys and buttons do to time, the camera and the selection."""
+
+import numpy as np
+
+from ticksim.errors import InputError
+from ticksim.viewer import framing
+from ticksim.viewer.camera import LOOKING_EAST, LOOKING_NORTH, Y
+from ticksim.viewer.overlays import Overlay
+from ticksim.viewer.state import Prompt, Tool, Viewer
+from ticksim.viewer.steps import Numbers
+
+
+def play_or_pause(viewer: Viewer) -> None:
+    playback, still = viewer.playback, viewer.still
+    if (
+        not playback.playing
+        and still
+        and still.recording.finished
+        and still.tick == still.recording.last_tick
+    ):
+        playback.time = 0
+    playback.playing, playback.focus = not playback.playing, None
+
+
+def go_to(viewer: Viewer, tick: int) -> None:
+    if viewer.still:
+        viewer.playback.go_to(min(tick, viewer.still.recording.length))
+
+
+def step(viewer: Viewer, ticks: int) -> None:
+    if viewer.still:
+        go_to(viewer, min(int(viewer.playback.time), viewer.still.recording.last_tick) + ticks)
+
+
+def go_to_end(viewer: Viewer) -> None:
+    if viewer.still:
+        go_to(viewer, viewer.still.recording.length)
+
+
+def ask_for_tick(viewer: Viewer) -> None:
+    def accept(text: str) -> None:
+        if not text.strip().isdecimal():
+            raise InputError("Type a whole number, such as 80.")
+        go_to(viewer, int(text))
+
+    viewer.prompt = Prompt("Go to tick", str(int(viewer.playback.time)), accept)
+
+
+def jump_to_explosion(viewer: Viewer, direction: int) -> None:
+    """To the next tick that has any, or the one before."""
+    if viewer.still:
+        recording, now = viewer.still.recording, int(viewer.playback.time)
+        ahead = direction > 0
+        found = (
+            recording.explosions_in(now + 1, recording.last_tick)
+            if ahead
+            else recording.explosions_in(0, now - 1)
+        )
+        if not len(found):
+            raise InputError(f"There is no {'later' if ahead else 'earlier'} explosion.")
+        row = found[0 if ahead else -1]
+        viewer.playback.go_to(int(row["tick"]))
+        look_at(viewer, row["pos"])
+
+
+def step_within_tick(viewer: Viewer, steps: int) -> None:
+    """The stops are each explosion and the end of the tick, in a ring."""
+    if still := viewer.still:
+        count, focus = len(still.explosions), viewer.playback.focus
+        if not count:
+            raise InputError("Nothing explodes in this tick. N jumps to the next explosion.")
+        place = ((count if focus is None else focus) + steps) % (count + 1)
+        focus_on(viewer, None if place == count else place)
+
+
+def focus_on(viewer: Viewer, index: int | None) -> None:
+    assert viewer.still
+    viewer.playback.go_to(viewer.still.tick, index)
+    if index is not None:
+        look_at(viewer, viewer.still.explosions[index]["pos"])
+
+
+def look_at(viewer: Viewer, point: Numbers) -> None:
+    """Move the slices through `point`, and the camera if it is out of sight."""
+    viewer.self_framing = False
+    viewer.camera.slice_through(point)
+    if not all(len(pane.shows(pane.boxes(point[None], point[None]))) for pane in viewer.layout.panes):
+        viewer.camera.centre = np.array(point)
+
+
+def take_camera(viewer: Viewer) -> None:
+    viewer.self_framing, viewer.following = False, None
+
+
+def move_slice(viewer: Viewer, axis: int, layers: int) -> None:
+    take_camera(viewer)
+    viewer.camera.slices[axis] += layers
+
+
+def move_top_slice(viewer: Viewer, layers: int) -> None:
+    move_slice(viewer, Y, layers)
+
+
+def move_side_slice(viewer: Viewer, layers: int) -> None:
+    move_slice(viewer, viewer.camera.side.depth, layers)
+
+
+def turn_side_view(viewer: Viewer) -> None:
+    viewer.self_framing = False
+    viewer.camera.side = LOOKING_EAST if viewer.camera.side is LOOKING_NORTH else LOOKING_NORTH
+
+
+def zoom(viewer: Viewer, factor: float) -> None:
+    viewer.self_framing = False
+    pane = viewer.layout.panes[0]
+    pane.zoom(factor, (pane.rect.w // 2, pane.rect.h // 2))
+
+
+def frame_run(viewer: Viewer) -> None:
+    if viewer.still:
+        take_camera(viewer)
+        framing.frame(viewer.layout.panes, framing.whole_run(viewer.still.recording))
+
+
+def frame_tick(viewer: Viewer) -> None:
+    if viewer.still:
+        take_camera(viewer)
+        framing.frame(viewer.layout.panes, framing.this_tick(viewer.still))
+
+
+def follow(viewer: Viewer) -> None:
+    if viewer.following is None and not isinstance(viewer.selected, int):
+        raise InputError("Click an entity first, to follow it.")
+    viewer.self_framing = False
+    viewer.following = (
+        viewer.selected if viewer.following is None and isinstance(viewer.selected, int) else None
+    )
+
+
+def select_entity(viewer: Viewer, serial: int) -> None:
+    viewer.selected = serial
+    viewer.following = viewer.following and serial
+    if len(rows := viewer.selected_rows()):
+        look_at(viewer, (rows["lo"][0] + rows["hi"][0]) / 2)
+
+
+def select_next(viewer: Viewer, steps: int) -> None:
+    if viewer.still and len(serials := viewer.still.entities["serial"]):
+        now = np.flatnonzero(np.isin(serials, viewer.selected_rows()["serial"]))
+        select_entity(viewer, int(serials[(now[0] + steps) % len(serials) if len(now) else min(steps, 0)]))
+
+
+def toggle_overlay(viewer: Viewer, overlay: Overlay) -> None:
+    viewer.overlays ^= {overlay}
+    if overlay in viewer.overlays & {Overlay.RAYS, Overlay.EXPOSURE}:
+        if viewer.document.scene is None:
+            viewer.tell("This trace does not carry its scene, so it has no rays or exposure samples.")
+        elif viewer.subject is None:
+            viewer.tell("This shows while the run is paused at an explosion. N jumps to the next one.")
+
+
+def toggle_stacking(viewer: Viewer) -> None:
+    viewer.stacked = not viewer.stacked
+
+
+def toggle_sidebar(viewer: Viewer) -> None:
+    viewer.sidebar = not viewer.layout.sidebar.w
+
+
+def toggle_help(viewer: Viewer) -> None:
+    viewer.show_help = not viewer.show_help
+
+
+def back_out(viewer: Viewer) -> None:
+    if viewer.show_help:
+        viewer.show_help = False
+    elif viewer.tool is not Tool.INSPECT:
+        viewer.tool = Tool.INSPECT
+    elif viewer.playback.focus is not None:
+        viewer.playback.focus = None
+    else:
+        viewer.selected = viewer.following = None

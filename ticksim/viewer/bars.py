@@ -1,0 +1,118 @@
+"""The bars above and below the views, and the header of each view."""
+
+from functools import partial
+
+from pygame import Rect
+
+from ticksim.viewer import actions, editing
+from ticksim.viewer.camera import TOP, Pane
+from ticksim.viewer.colours import AXES, BLAST, EDGE, FAINT, MUTED, PANEL, RAISED, TEXT
+from ticksim.viewer.keys import HELP, OVERLAY_KEYS, Action
+from ticksim.viewer.layout import PANE_HEADER
+from ticksim.viewer.overlays import Overlay
+from ticksim.viewer.state import Tool, Viewer
+from ticksim.viewer.theme import Face, Point, plate, width_of, write
+from ticksim.viewer.widgets import Widgets, button_width
+from ticksim.wording import counted
+
+_TOOL_TIPS = {
+    Tool.INSPECT: "Click an entity or a block for its values",
+    Tool.USE: "Click a button, lever or note block; a right click does so with any tool",
+    Tool.BLOCK: "Click or drag to place blocks in this tick; with Shift, in tick 0",
+    Tool.TNT: "Click to place lit TNT in this tick; with Shift, in tick 0",
+    Tool.ERASE: "Click an entity, or click or drag over blocks; with Shift, in tick 0",
+}
+
+
+def draw_top_bar(ui: Widgets, bar: Rect, viewer: Viewer) -> None:
+    document, middle = viewer.document, bar.centery
+    ui.surface.fill(PANEL, bar)
+    buttons: list[tuple[str, Action, str, bool]] = []
+    for number, tool in enumerate([] if document.is_trace else Tool, 1):
+        choose = partial(editing.choose_tool, tool=tool)
+        buttons.append((tool.value, choose, f"{_TOOL_TIPS[tool]}  ({number})", tool is viewer.tool))
+        if tool is viewer.tool is Tool.BLOCK:
+            label = viewer.block.partition("[")[0] + " …"
+            buttons.append((label, editing.ask_for_block, f"{viewer.block}\nChoose another  (B)", False))
+    if document.edits:
+        buttons.append(("Undo", editing.undo, f"{counted(len(document.edits), 'edit')}  (Ctrl+Z)", False))
+        buttons.append(
+            ("Save as…", editing.ask_where_to_save, "Save as a new scene  (Ctrl+S)", document.unsaved)
+        )
+    buttons.append(("? Keys", actions.toggle_help, "", False))
+    x = end = bar.right - 8 - sum(button_width(label) + 2 for label, *_ in buttons)
+    for label, action, tip, on in buttons:
+        x = ui.button(label, x, middle, action, tip, on)
+    name = document.path.stem if document.path.suffix == ".toml" else document.path.name
+    title = write(ui.surface, name, Face.TITLE, room=max(end - 150, 60), midleft=(14, middle))
+    scene, recording = document.scene, viewer.runs.shown
+    version = scene.game if scene else recording.game.version if recording else "…"
+    badge = Rect(title.right + 10, middle - 10, width_of(f"Java {version}", Face.TINY) + 14, 20)
+    plate(ui.surface, badge, RAISED, radius=10)
+    write(ui.surface, f"Java {version}", Face.TINY, MUTED, center=badge.center)
+    if scene and scene.about and (room := end - badge.right - 28) > 80:
+        place = write(ui.surface, scene.about, Face.SMALL, FAINT, room, midleft=(badge.right + 12, middle))
+        ui.area(place, lambda _: None, scene.about)
+
+
+def draw_pane_header(ui: Widgets, pane: Pane, pointer: Point | None) -> None:
+    bar = Rect(pane.rect.x, pane.rect.y - PANE_HEADER, pane.rect.w, PANE_HEADER)
+    axis, middle = pane.view.depth, bar.centery
+    ui.surface.fill(PANEL, bar)
+    if pane.view is TOP:
+        x = write(ui.surface, pane.view.title, Face.SMALL, MUTED, midleft=(bar.x + 14, middle)).right + 10
+    else:
+        x = ui.button(pane.view.title, bar.x + 4, middle, actions.turn_side_view, "Look along x or z  (A)")
+    lower, higher = "SW" if pane.view is TOP else "QE"
+    move = partial(actions.move_slice, axis=axis)
+    x = ui.icon("-chevron", x, middle, partial(move, layers=-1), f"Move the slice  ({lower})")
+    x = write(ui.surface, "xyz"[axis], Face.NUMBER, AXES[axis], midleft=(x, middle)).right
+    x = write(ui.surface, f" = {pane.layer}", Face.NUMBER, midleft=(x, middle)).right + 2
+    x = ui.icon("chevron", x, middle, partial(move, layers=1), f"Move the slice  ({higher})")
+    if pointer:
+        digits = min(max(len(str(int(pane.camera.scale))), 1), 4)
+        point = pane.point_at(pointer)
+        text = "  ".join(f"{'xyz'[n]} {point[n]:z.{digits}f}" for n in (pane.view.across, pane.view.upright))
+        if x + width_of(text, Face.TINY) < bar.right - 12:
+            write(ui.surface, text, Face.TINY, MUTED, midright=(bar.right - 12, middle))
+
+
+def draw_controls(ui: Widgets, bar: Rect, viewer: Viewer) -> None:
+    playback, still, middle = viewer.playback, viewer.still, bar.centery + 2
+    jump = actions.jump_to_explosion
+    x = ui.icon("-blast", 10, middle, partial(jump, direction=-1), "Previous explosion  (P)")
+    x = ui.icon("-step", x, middle, partial(actions.step, ticks=-1), "A tick back  (Left)")
+    icon = "pause" if playback.playing else "play"
+    x = ui.icon(icon, x, middle, actions.play_or_pause, f"{icon.title()}  (Space)", TEXT)
+    x = ui.icon("step", x, middle, partial(actions.step, ticks=1), "A tick forward  (Right)")
+    x = ui.icon("blast", x, middle, partial(jump, direction=1), "Next explosion  (N)")
+    tick, length = (still.tick, still.recording.length) if still else (0, 0)
+    clock = write(ui.surface, f"{tick:>{len(str(length))}}", Face.CLOCK, midleft=(x + 12, middle))
+    clock.union_ip(write(ui.surface, f" / {length}", Face.NUMBER, FAINT, midleft=(clock.right, middle + 2)))
+    ui.area(clock, actions.ask_for_tick, "Jump to a tick  (J)")
+    x = ui.icon("-chevron", clock.right + 12, middle, lambda _: playback.change_speed(-1), "Slower  ([)")
+    write(ui.surface, f"{playback.speed:g}×", Face.NUMBER, MUTED, center=(x + 16, middle))
+    x = ui.icon("chevron", x + 34, middle, lambda _: playback.change_speed(1), "Faster  (])")
+    if still and len(still.explosions) and not playback.playing:
+        ui.surface.fill(EDGE, (x + 6, middle - 9, 1, 18))
+        count, within = len(still.explosions), actions.step_within_tick
+        label = (
+            counted(count, "explosion") if still.focus is None else f"explosion {still.focus + 1} of {count}"
+        )
+        x = ui.icon(
+            "-chevron", x + 14, middle, partial(within, steps=-1), "Back within the tick  (Up)", BLAST
+        )
+        x = write(ui.surface, label, Face.SMALL, BLAST, midleft=(x, middle)).right + 2
+        x = ui.icon("chevron", x, middle, partial(within, steps=1), "On within the tick  (Down)", BLAST)
+    _draw_overlay_buttons(ui, Rect(x, bar.y + 2, bar.right - x - 8, bar.h), viewer)
+
+
+def _draw_overlay_buttons(ui: Widgets, room: Rect, viewer: Viewer) -> None:
+    meanings = {key: entry.meaning for entry in HELP["Seeing why"] for key in entry.keys}
+    for labels in ([overlay.title() for overlay in Overlay], list(OVERLAY_KEYS.values())):
+        x = room.right - sum(button_width(label) + 2 for label in labels)
+        if x >= room.x:
+            for label, (overlay, key) in zip(labels, OVERLAY_KEYS.items(), strict=True):
+                toggle, on = partial(actions.toggle_overlay, overlay=overlay), overlay in viewer.overlays
+                x = ui.button(label, x, room.centery, toggle, f"{meanings[key]}  ({key})", on)
+            return

@@ -1,0 +1,98 @@
+"""Entities as their true boxes, and blocks that a piston is moving."""
+
+from functools import lru_cache
+
+import numpy as np
+from pygame import Rect, Surface
+
+from ticksim.game.entities import Kind
+from ticksim.viewer.camera import Pane
+from ticksim.viewer.colours import BLACK, MOTION, VOID, WHITE, Colour, from_hex, mixed
+from ticksim.viewer.draw_labels import draw_labels
+from ticksim.viewer.lines import outline, stamp
+from ticksim.viewer.looks import colour_of
+from ticksim.viewer.playback import Still
+from ticksim.viewer.recording import Recording
+from ticksim.viewer.steps import Integers, Rows
+from ticksim.viewer.theme import tint
+
+_COLOURS = {
+    "tnt": 0xF4503F, "tnt_minecart": 0xE0705F, "ender_pearl": 0x35D6B4, "snowball": 0xF2F7FF,
+    "item": 0xD9C98C, "player": 0x58B4FF, "creeper": 0x69CF58, "zombie": 0x4FA07A, "pig": 0xF0A0B0,
+    "cow": 0x9A7654, "iron_golem": 0xD8D2C6, "armor_stand": 0xC09A62, "end_crystal": 0xDD88F5,
+}  # fmt: skip
+_OTHER = 0xB9A583
+_SMALLEST = 4  # pixels
+_LARGEST_STAMPED = 64
+_BEHIND, _IN_FRONT = -1, 1
+
+
+def entity_colour(recording: Recording, row: Rows) -> Colour:
+    if row["kind"] == Kind.FALLING_BLOCK:
+        return colour_of(recording.game.state(recording.words[row["item"]]))
+    return from_hex(_COLOURS.get(recording.words[row["type"]], _OTHER))
+
+
+def entity_boxes(pane: Pane, rows: Rows) -> Integers:
+    """As pixels. Equal entities get equal sizes, and none is too small to see."""
+    axes = [pane.view.across, pane.view.upright]
+    lo, hi = rows["lo"], rows["hi"]
+    sizes = np.clip((hi - lo)[:, axes] * pane.camera.scale + 0.5, _SMALLEST, 1 << 19).astype(np.int64)
+    corners = np.clip(pane.exact_pixels((lo + hi) / 2) - sizes / 2 + 0.5, -(1 << 20), 1 << 20)
+    return np.concatenate([np.floor(corners).astype(np.int64), sizes], axis=1)
+
+
+def _paint(surface: Surface, place: Rect, colour: Colour, nearness: int) -> None:
+    """Solid in the slice, dim behind it, and hollow in front of it."""
+    if nearness == _IN_FRONT and min(place.size) > _SMALLEST:
+        outline(surface, place, colour)
+        return
+    colour = mixed(colour, VOID, 0.45) if nearness == _BEHIND else colour
+    surface.fill(colour, place.clip(surface.get_rect()))
+    if min(place.size) > _SMALLEST:
+        outline(surface, place, mixed(colour, WHITE, 0.15 if nearness else 0.55))
+
+
+@lru_cache(maxsize=256)
+def _picture(width: int, height: int, colour: Colour, nearness: int) -> Surface:
+    picture = Surface((width, height), 0, 32)
+    if nearness == _IN_FRONT:
+        picture.set_colorkey(BLACK)
+    _paint(picture, picture.get_rect(), colour, nearness)
+    return picture
+
+
+def draw_entities(surface: Surface, pane: Pane, still: Still) -> None:
+    rows = still.entities
+    boxes = entity_boxes(pane, rows)
+    seen = pane.shows(boxes)
+    nearness = pane.nearness(rows["lo"], rows["hi"])
+    item = rows["item"] * (rows["kind"] == Kind.FALLING_BLOCK)
+    # Those in the slice are drawn last.
+    groups = ((nearness == 0) * 4 + nearness + 1 << 48 | rows["type"].astype(np.int64) << 24 | item)[seen]
+    for group in np.unique(groups).tolist():
+        members = seen[groups == group]
+        first = members[0]
+        colour, (width, height) = entity_colour(still.recording, rows[first]), boxes[first, 2:].tolist()
+        if max(width, height) <= _LARGEST_STAMPED:
+            stamp(surface, _picture(width, height, colour, int(nearness[first])), boxes[members, :2])
+        else:
+            for box in dict.fromkeys(map(tuple, boxes[members].tolist())):
+                _paint(surface, Rect(box), colour, nearness[first])
+    draw_labels(surface, still, seen, boxes)
+
+
+def draw_moving_blocks(surface: Surface, pane: Pane, still: Still) -> None:
+    moving = [(cell, text, box) for cell, text, boxes in still.moment.moving for box in boxes]
+    if not moving:
+        return
+    cells, shapes = np.array([cell for cell, _, _ in moving]), np.array([box for _, _, box in moving])
+    lo, hi = cells + shapes[:, :3], cells + shapes[:, 3:]
+    boxes, nearness = pane.boxes(lo, hi), pane.nearness(lo, hi)
+    for index in sorted(pane.shows(boxes).tolist(), key=nearness.__getitem__):
+        place, colour = Rect(boxes[index].tolist()), colour_of(still.recording.game.state(moving[index][1]))
+        if nearness[index] == 0:
+            surface.fill(colour, place.clip(surface.get_rect()))
+            outline(surface, place, MOTION)
+        elif nearness[index] == _BEHIND:
+            tint(surface, place, colour, 70)

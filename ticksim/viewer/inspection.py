@@ -1,0 +1,206 @@
+"""The values that the sidebar lists, with every digit."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from ticksim.game.blocks import Cell
+from ticksim.game.entities import LIVING, Kind
+from ticksim.systems.blocks.survey import is_usable
+from ticksim.viewer import actions, editing
+from ticksim.viewer.colours import ACCENT, AXES, BLAST, MUTED, POWER, PUSH, TEXT, Colour
+from ticksim.viewer.draw_entities import entity_colour
+from ticksim.viewer.looks import colour_of, is_switch
+from ticksim.viewer.playback import Still
+from ticksim.viewer.recording import during
+from ticksim.viewer.state import Viewer
+from ticksim.viewer.steps import Numbers, Rows
+from ticksim.wording import counted
+
+_MOST_LISTED = 12
+_STOPS = {-1: "an entity", -2: "the world border"}
+
+
+@dataclass(frozen=True)
+class Value:
+    label: str
+    text: str
+    colour: Colour = TEXT
+    gap: bool = False  # starts a group
+
+
+@dataclass(frozen=True)
+class Link:
+    text: str
+    note: str
+    colour: Colour
+    action: Callable[[Viewer], None]
+    on: bool = False
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    note: str
+    lines: list[Value | Link | str]
+    colour: Colour | None = None
+
+
+def details(viewer: Viewer) -> list[Section]:
+    still, sections = viewer.still, []
+    assert still
+    if isinstance(viewer.selected, tuple):
+        sections.append(_block(viewer, still, viewer.selected))
+    elif viewer.selected is not None:
+        sections += [_entity(viewer, still), *_push(viewer), *_moves(viewer, still)]
+    if viewer.subject is not None:
+        sections.append(_explosion(viewer, still, viewer.subject))
+    if viewer.selected is None:
+        sections.append(_roster(still))
+        if still.recording.switches and not viewer.document.is_trace:
+            sections.append(_switches(still))
+    return sections
+
+
+def print_details(viewer: Viewer) -> None:
+    """A window's text cannot be copied, and a terminal's can."""
+    for section in details(viewer) if viewer.still else []:
+        values = [f"  {line.label}: {line.text}" for line in section.lines if isinstance(line, Value)]
+        lines = [f"{section.title}  {section.note}", *values] if values else []
+        for line in lines:
+            print("".join(filter(str.isprintable, line)), flush=True)
+    viewer.tell("The values are in the terminal.")
+
+
+def _vector(label: str, vector: Numbers) -> list[Value | Link | str]:
+    values = enumerate(vector.tolist())
+    return [Value(f"{label} {'xyz'[axis]}", repr(value), AXES[axis], gap=not axis) for axis, value in values]
+
+
+def _title(still: Still, row: Rows) -> str:
+    words = still.recording.words
+    name = words[row["name"]] or words[row["item"]].partition("[")[0] or words[row["type"]]
+    return f"{name} ×{row['count']}" if row["count"] > 1 else name
+
+
+def _entity(viewer: Viewer, still: Still) -> Section:
+    rows, words = viewer.selected_rows(), still.recording.words
+    if not len(rows):
+        return Section("Entity", "", ["It is not in the world at this point. Escape lets go of it."])
+    row, following = rows[0], viewer.following is not None
+    lines: list[Value | Link | str] = [Link("Follow", "F", ACCENT, actions.follow, following)]
+    lines.append(Value("type", words[row["type"]], gap=True))
+    if row["item"]:
+        amount = f" ×{row['item_count']}" if row["kind"] == Kind.ITEM else ""
+        lines.append(Value("item" if amount else "block", words[row["item"]] + amount))
+    if row["kind"] == Kind.TNT or (row["kind"] == Kind.MINECART and row["fuse"] > 0):
+        lines.append(Value("fuse", str(row["fuse"])))
+    if row["kind"] & LIVING:
+        lines.append(Value("health", repr(float(row["health"]))))
+    lines.append(Value("on ground", "yes" if row["on_ground"] else "no"))
+    lines += [*_vector("pos", row["pos"]), *_vector("motion", row["motion"])]
+    if still.focus is not None and (serial := still.explosions[still.focus]["serial"]):
+        lines.append(f"As after tick {still.tick - (row['serial'] > serial)}.")
+    note = f"id {row['id']}" if row["id"] >= 0 else ""
+    return Section(_title(still, row), note, lines, entity_colour(still.recording, row))
+
+
+def _stop(label: str, stop: Rows, states: list[str]) -> list[Value]:
+    state = int(stop["state"])
+    if state <= 0:
+        return [Value(label, _STOPS[state])] if state else []
+    return [Value(label, states[state].partition("[")[0]), Value("at", _spaced(stop["cell"].tolist()))]
+
+
+def _spaced(numbers: Cell | list[int]) -> str:
+    return " ".join(map(str, numbers))
+
+
+def _moves(viewer: Viewer, still: Still) -> list[Section]:
+    log, sections = viewer.probes.entity, []
+    for move in during(still.so_far(log.moves), still.tick, still.tick)[:3] if log else []:
+        assert log
+        lines = _vector("moved", move["allowed"])
+        for axis, name in enumerate("xyz"):
+            if move["wanted"][axis] != move["allowed"][axis]:
+                lines.append(Value(f"wanted {name}", repr(float(move["wanted"][axis])), AXES[axis], gap=True))
+                lines += _stop("stopped by", move[f"stop_{name}"], log.states)
+        sections.append(Section("Piston's push" if move["is_shove"] else "Move", f"tick {still.tick}", lines))
+    return sections
+
+
+def _push(viewer: Viewer) -> list[Section]:
+    log = viewer.probes.explosion
+    if not log or not viewer.probes.entity:
+        return []
+    if not len(log.pushes):
+        return [Section("Push", "", ["This explosion does not reach it."], PUSH)]
+    push = log.pushes[0]
+    lines = [
+        Value("distance", repr(float(push["distance"]))),
+        Value("exposure", f"{push['clear']} of {push['samples']}"),
+        *_stop("shaded by", push["shadow"], log.states),
+        Value("raw damage", repr(float(push["raw_damage"]))),
+        *([Value("damage", repr(float(push["damage"])))] if push["kind"] & LIVING else []),
+        *_vector("push", push["push"]),
+    ]
+    return [Section("Push", "by this explosion", lines, PUSH)]
+
+
+def _explosion(viewer: Viewer, still: Still, index: int) -> Section:
+    row, log, count = still.explosions[index], viewer.probes.explosion, len(still.explosions)
+    lines: list[Value | Link | str] = [
+        Value("power", repr(float(row["power"]))),
+        Value("destroys", counted(int(row["destroyed"]), "block")),
+    ]
+    if log and not viewer.probes.entity:
+        lines.append(Value("reaches", counted(int(log.pushes["count"].sum()), "entity", "entities")))
+    lines += _vector("centre", row["pos"])
+    if still.focus is None:
+        lines.append("Up and Down step through the tick's explosions, with the world as each found it.")
+    return Section("Explosion", f"{index + 1} of {count} in tick {still.tick}", lines, BLAST)
+
+
+def _block(viewer: Viewer, still: Still, cell: Cell) -> Section:
+    state = still.recording.terrain.block(cell)
+    lines: list[Value | Link | str] = []
+    if is_usable(state) and not viewer.document.is_trace:
+        lines.append(Link("Use it", "right click", ACCENT, partial(editing.use, cell=cell)))
+    lines.append(Value("at", _spaced(cell), gap=bool(lines)))
+    lines += [Value(key, value) for key, value in state.properties.items()]
+    lines += [Value("carries", text.partition("[")[0]) for at, text, _ in still.moment.moving if at == cell]
+    lines += [Value("resistance", repr(state.resistance), gap=True), Value("friction", repr(state.friction))]
+    if state.fluid:
+        lines.append(Value("own height", repr(state.fluid_height)))
+    for box in state.shape.boxes:
+        spans = [f"{box[axis]!r} to {box[axis + 3]!r}" for axis in range(3)]
+        lines += [Value(f"box {'xyz'[n]}", span, AXES[n], gap=not n) for n, span in enumerate(spans)]
+    if not state.shape.boxes and state.name != "moving_piston":
+        lines.append("Entities pass through it.")
+    return Section(state.name, "", lines, colour_of(state))
+
+
+def _switches(still: Still) -> Section:
+    lines: list[Value | Link | str] = []
+    for cell in still.recording.switches:
+        if is_switch(state := still.recording.terrain.block(cell)):
+            colour = POWER if state.properties["powered"] == "true" else MUTED
+            lines.append(Link(state.name, _spaced(cell), colour, partial(editing.use, cell=cell)))
+    return Section("Switches", "", [*lines, "Click one here, or right-click it in a view."])
+
+
+def _roster(still: Still) -> Section:
+    rows = still.entities
+    listed = rows[np.argsort(rows["name"] == 0, kind="stable")[:_MOST_LISTED]]
+    lines: list[Value | Link | str] = []
+    for row in listed:
+        speed = f"{np.linalg.norm(row['motion']):.2f} b/t"
+        note = f"fuse {row['fuse']}  {speed}" if row["kind"] == Kind.TNT else speed
+        select = partial(actions.select_entity, serial=int(row["serial"]))
+        lines.append(Link(_title(still, row), note, entity_colour(still.recording, row), select))
+    if more := int(rows["count"].sum() - listed["count"].sum()):
+        lines.append(f"and {more:,} more")
+    lines.append("Click an entity or a block for its values.")
+    return Section("Entities", f"{rows['count'].sum():,}", lines)

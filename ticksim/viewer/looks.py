@@ -1,0 +1,128 @@
+"""What each block looks like: its collision boxes in its colour, and marks for its state."""
+
+from dataclasses import dataclass
+from functools import cache
+
+from ticksim.game.blocks import BlockState, Cuboid
+from ticksim.viewer.colours import POWER, Colour, from_hex, mixed
+
+_DIRECTIONS = {
+    "east": (0, 1), "west": (0, -1), "up": (1, 1), "down": (1, -1), "south": (2, 1), "north": (2, -1),
+}  # fmt: skip
+
+# Blocks have their colour on a map, but for those that a map leaves out, paints alike, or paints too dark.
+_COLOURS = {
+    "obsidian": 0x45336B, "crying_obsidian": 0x5A2D96, "bedrock": 0x484A52, "tnt": 0xC2412F,
+    "water": 0x3C78E6, "bubble_column": 0x3C78E6, "lava": 0xF5701E, "fire": 0xFFA030,
+    "glass": 0xA9D4E4, "glass_pane": 0xA9D4E4, "ladder": 0xA9834C, "iron_bars": 0xA8ADB5,
+    "redstone_block": 0xB81D14, "slime_block": 0x74C45C, "honey_block": 0xF0A830, "note_block": 0x7A5138,
+    "piston": 0x94825F, "sticky_piston": 0x7C9463, "piston_head": 0xB99A62, "observer": 0x484D59,
+    "dispenser": 0x4E6680, "repeater": 0x7D7A80, "comparator": 0x8A7F7A, "lever": 0xB08D57,
+    "torch": 0xFFD060, "wall_torch": 0xFFD060, "redstone_lamp": 0x6E4527,
+}  # fmt: skip
+_UNMAPPED = 0x9A9DA6
+_HAZE = (74, 86, 116)  # lifts black off the background, and keeps blocks quieter than entities
+_UNPOWERED = (122, 36, 38)
+_LAMP = (255, 214, 130)
+_POINTING = {"piston", "sticky_piston", "dispenser", "dropper", "observer", "hopper"}
+_DIODES = {"repeater", "comparator"}
+
+
+@dataclass(frozen=True)
+class Part:
+    box: Cuboid
+    colour: Colour
+    alpha: int = 255
+    edged: bool = True
+
+
+@dataclass(frozen=True)
+class Look:
+    colour: Colour
+    parts: tuple[Part, ...]
+    arrow: tuple[int, int] | None  # the axis and the sign of the way in which the block acts
+    powered: bool
+    label: str
+
+
+def is_switch(state: BlockState) -> bool:
+    return state.name == "lever" or state.name.endswith("_button")
+
+
+def colour_of(state: BlockState) -> Colour:
+    properties = state.properties
+    if state.name == "redstone_wire":
+        power = int(properties["power"])
+        return mixed(_UNPOWERED, POWER, 0.4 + power / 25 if power else 0)
+    if state.name in ("redstone_torch", "redstone_wall_torch"):
+        return POWER if properties["lit"] == "true" else _UNPOWERED
+    if state.name == "redstone_lamp" and properties["lit"] == "true":
+        return _LAMP
+    if state.name in _COLOURS:
+        return from_hex(_COLOURS[state.name])
+    return mixed(from_hex(state.colour or _UNMAPPED), _HAZE, 0.22)
+
+
+@cache
+def look_of(state: BlockState, submerged: bool = False) -> Look:
+    """A fluid with the same fluid above it is `submerged`, and fills its cell."""
+    colour, properties = colour_of(state), state.properties
+    alpha = 110 if "glass" in state.name else 255
+    parts = [Part(box, colour, alpha) for box in state.shape.boxes] or _without_collision(state, colour)
+    label = properties.get("power", "") if state.name == "redstone_wire" else properties.get("delay", "")
+    label = "" if label == "0" else label
+    if state.fluid:
+        level = (0.0, 0.0, 0.0, 1.0, 1.0 if submerged else state.fluid_height, 1.0)
+        alpha = 230 if state.fluid == "lava" else 70 + 11 * state.fluid_amount
+        parts.insert(0, Part(level, from_hex(_COLOURS[state.fluid]), alpha, edged=False))
+        label = "" if state.fluid_amount == 8 else str(state.fluid_amount)
+    arrow = None
+    if state.name in _POINTING | _DIODES:
+        axis, sign = _DIRECTIONS[properties["facing"]]
+        arrow = axis, -sign if state.name in _DIODES else sign  # a diode faces its input
+    powered = any(properties.get(key) == "true" for key in ("powered", "triggered", "extended"))
+    return Look(colour, tuple(parts), arrow, powered, "-" if properties.get("mode") == "subtract" else label)
+
+
+def _without_collision(state: BlockState, colour: Colour) -> list[Part]:
+    """A sign for a block that entities pass through. It has no edge, unlike a collision box."""
+    name, properties = state.name, state.properties
+
+    def part(box: Cuboid, paint: Colour = colour, alpha: int = 255) -> Part:
+        return Part(box, paint, alpha, edged=False)
+
+    if name in ("water", "lava", "bubble_column", "moving_piston"):
+        return []
+    if name == "redstone_wire":
+        return [part(box) for box in _dust(properties)]
+    if name.endswith("_button"):
+        pressed = properties["powered"] == "true"
+        return [part(_mounted(state, 0.4, 0.1 if pressed else 0.18), POWER if pressed else _LAMP)]
+    if name == "lever":
+        handle = POWER if properties["powered"] == "true" else _LAMP
+        return [part(_mounted(state, 0.5, 0.18)), part(_mounted(state, 0.16, 0.6), handle)]
+    if name.endswith("torch"):
+        return [part(_mounted(state, 0.22, 0.6))]
+    if name.endswith(("rail", "_pressure_plate", "tripwire")):
+        return [part((0.1, 0.0, 0.1, 0.9, 0.08, 0.9), alpha=190)]
+    return [part((0.15, 0.0, 0.15, 0.85, 0.85, 0.85), alpha=200 if "fire" in name else 100)]
+
+
+def _mounted(state: BlockState, width: float, length: float) -> Cuboid:
+    """A peg that stands out from the face that holds the block."""
+    facing = state.properties.get("facing", "up")
+    axis, sign = _DIRECTIONS[{"floor": "up", "ceiling": "down"}.get(state.properties.get("face", ""), facing)]
+    lo, hi = [0.5 - width / 2] * 3, [0.5 + width / 2] * 3
+    lo[axis], hi[axis] = (0.0, length) if sign > 0 else (1 - length, 1.0)
+    return lo[0], lo[1], lo[2], hi[0], hi[1], hi[2]
+
+
+def _dust(sides: dict[str, str]) -> list[Cuboid]:
+    boxes = [(0.32, 0.0, 0.32, 0.68, 0.1, 0.68)]
+    for side in ("north", "east", "south", "west"):
+        axis, sign = _DIRECTIONS[side]
+        for length, height in {"none": [], "side": [(0.5, 0.1)], "up": [(0.5, 0.1), (0.1, 1.0)]}[sides[side]]:
+            lo, hi = [0.41, 0.41, 0.41], [0.59, 0.59, 0.59]
+            lo[axis], hi[axis] = (1 - length, 1.0) if sign > 0 else (0.0, length)
+            boxes.append((lo[0], 0.0, lo[2], hi[0], height, hi[2]))
+    return boxes

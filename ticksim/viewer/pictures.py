@@ -1,0 +1,92 @@
+"""The window's picture as a PNG of one tick or a GIF of the run."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import pygame
+from PIL import Image
+
+from ticksim.errors import InputError, TicksimError
+from ticksim.files import replacing
+from ticksim.viewer.controls import Controls
+from ticksim.viewer.playback import TICKS_A_SECOND
+from ticksim.viewer.screen import Screen
+from ticksim.viewer.state import Viewer
+from ticksim.wording import counted
+
+_MOST_FRAMES = 300
+_MOST_PIXELS = 280_000_000  # Pillow holds all frames of a GIF until it writes them
+_LAST_FRAME_MILLISECONDS = 1500
+
+
+class Pictures:
+    def __init__(self, viewer: Viewer) -> None:
+        """The viewer's worker must have done the whole run."""
+        viewer.update(0)
+        if viewer.runs.shown is None:
+            raise TicksimError(viewer.error)
+        self._viewer, self._recording = viewer, viewer.runs.shown
+        self._screen = Screen(Controls(viewer))
+        self._surface = pygame.Surface(viewer.size, 0, 32)
+        if isinstance(viewer.following, str) and viewer.following not in self._recording.lifetimes:
+            raise InputError(f"--follow: no entity named {viewer.following!r} appears in the run")
+
+    def write_png(self, path: Path, tick: int | None, explosion: int | None) -> int:
+        """Returns the tick that it shows."""
+        tick = self._checked(tick, default=self._recording.length)
+        count = len(self._recording.explosions_in(tick, tick))
+        if explosion is not None and explosion > count:
+            raise InputError(f"--explosion {explosion}: tick {tick} has {counted(count, 'explosion')}")
+        self._viewer.playback.go_to(tick, explosion and explosion - 1)
+        with replacing(path) as file:
+            self._picture().save(file, "PNG")
+        return tick
+
+    def gif_ticks(self, first: int | None) -> list[int]:
+        """A long run is shown faster, by leaving ticks out."""
+        first, last = self._checked(first, default=0), self._checked(None, default=self._recording.length)
+        if self._viewer.error:
+            raise TicksimError(self._viewer.error)
+        most = min(_MOST_FRAMES, _MOST_PIXELS // (self._viewer.size[0] * self._viewer.size[1]))
+        return [*range(first, last, (last - first) // most + 1), last]
+
+    def write_gif(self, path: Path, ticks: list[int], advance: Callable[[int], None]) -> None:
+        # One palette for all frames keeps still parts from flickering, and lets the file store only changes.
+        blasts = self._recording.busy_ticks.rows[:, 0]
+        flashes = blasts[blasts >= ticks[0]]
+        samples = [*ticks[:: len(ticks) // 4 + 1], *flashes[:1].tolist(), *flashes[-1:].tolist(), ticks[-1]]
+        width, height = self._viewer.size
+        sheet = Image.new("RGB", (width, height * len(samples)))
+        for number, picture in enumerate(self._playing(samples)):
+            sheet.paste(picture, (0, height * number))
+        palette = sheet.quantize(255, Image.Quantize.MAXCOVERAGE)
+
+        def frames() -> Iterator[Image.Image]:
+            for picture in self._playing(ticks):
+                advance(1)
+                yield picture.quantize(palette=palette, dither=Image.Dither.NONE)
+
+        durations = [1000 // TICKS_A_SECOND] * (len(ticks) - 1) + [_LAST_FRAME_MILLISECONDS]
+        pending = frames()
+        with replacing(path) as file:
+            timing = durations if len(ticks) > 1 else durations[0]
+            next(pending).save(file, "GIF", save_all=True, append_images=pending, duration=timing, loop=0)
+
+    def _playing(self, ticks: list[int]) -> Iterator[Image.Image]:
+        for tick in ticks:
+            self._viewer.playback.go_to(tick)
+            self._viewer.playback.playing = True
+            yield self._picture()
+
+    def _picture(self) -> Image.Image:
+        self._viewer.update(0)
+        self._screen.draw(self._surface)
+        return Image.frombytes("RGB", self._viewer.size, pygame.image.tobytes(self._surface, "RGB"))
+
+    def _checked(self, tick: int | None, default: int) -> int:
+        tick = default if tick is None else tick
+        if tick > self._recording.last_tick:
+            raise InputError(
+                self._viewer.error or f"--tick {tick}: the run ends at tick {self._recording.last_tick}"
+            )
+        return tick

@@ -1,0 +1,81 @@
+"""Where in the run the viewer is, and what is to be seen there."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ticksim.viewer.recording import Recording, during
+from ticksim.viewer.steps import Integers, Moment, Rows
+
+TICKS_A_SECOND = 20
+SPEEDS = (0.05, 0.1, 0.25, 0.5, 1, 2, 4, 8, 16, 64)
+
+
+@dataclass
+class Playback:
+    time: float = 0.0  # in ticks; it may be ahead of a run that is still being simulated
+    playing: bool = False
+    speed: float = 1
+    focus: int | None = None  # the explosion of this tick at which time stands, from 0
+
+    def go_to(self, tick: int, focus: int | None = None) -> None:
+        self.time, self.focus, self.playing = max(tick, 0), focus, False
+
+    def change_speed(self, steps: int) -> None:
+        self.speed = SPEEDS[min(max(SPEEDS.index(self.speed) + steps, 0), len(SPEEDS) - 1)]
+
+    def advance(self, seconds: float, recording: Recording) -> None:
+        end = recording.last_tick
+        if self.playing and self.time < end:
+            self.time = min(self.time + seconds * self.speed * TICKS_A_SECOND, end)
+        elif recording.finished and self.time >= end:
+            self.time, self.playing = end, False
+
+
+@dataclass(frozen=True)
+class Still:
+    """The world at the end of a tick, or as one of that tick's explosions found it."""
+
+    recording: Recording
+    tick: int
+    focus: int | None
+    moment: Moment
+    entities: Rows
+    explosions: Rows
+
+    def so_far(self, moves: Rows) -> Rows:
+        """Those of a run's moves that have been made by now."""
+        moves = during(moves, 0, self.tick)
+        if self.focus is None:
+            return moves
+        later = (
+            during(moves, self.tick, self.tick)["explosions_before"] > self.explosions[self.focus]["number"]
+        )
+        return moves[: len(moves) - later.sum()]
+
+    def destroyed_by(self, index: int) -> Integers:
+        first, count = self.explosions[index][["first_destroyed", "destroyed"]].tolist()
+        return self.moment.destroyed[first : first + count]
+
+
+def still_at(recording: Recording, tick: int, focus: int | None) -> Still:
+    """Also brings the recording's terrain to that point."""
+    moment, explosions = recording.moment(tick), recording.explosions_in(tick, tick)
+    entities, standing = moment.entities, moment.destroyed[:0]
+    focus = None if focus is None or not len(explosions) else min(focus, len(explosions) - 1)
+    if focus is not None:
+        standing = moment.destroyed[explosions[focus]["first_destroyed"] :]
+        if tick and (serial := explosions[focus]["serial"]):
+            entities = _around(serial, recording.moment(tick - 1).entities, entities)
+    recording.terrain.seek(tick, standing)
+    return Still(recording, tick, focus, moment, entities, explosions)
+
+
+def _around(serial: int, before: Rows, after: Rows) -> Rows:
+    """While one entity explodes, those before it have had their turn, and those after it have not."""
+    done, waiting = after[after["serial"] < serial], before[before["serial"] + before["count"] > serial + 1]
+    gone = np.maximum(serial + 1 - waiting["serial"], 0)
+    waiting["serial"] += gone
+    waiting["count"] -= gone
+    waiting["id"] += gone * (waiting["id"] >= 0)
+    return np.concatenate([done, waiting])

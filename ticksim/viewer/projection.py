@@ -1,0 +1,123 @@
+"""Which blocks one view sees: those of its slice, and behind them the nearest ones."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pygame
+from numpy.typing import NDArray
+from pygame import Surface
+
+from ticksim.game.blocks import Cell
+from ticksim.viewer.camera import View, Y
+from ticksim.viewer.colours import VOID
+from ticksim.viewer.looks import look_of
+from ticksim.viewer.sprites import DIMMING
+from ticksim.viewer.steps import Integers, Numbers
+from ticksim.viewer.terrain import Terrain
+
+_SHADE_STARTS = np.array([1, 2, 4, 8, 24])  # layers behind the slice
+_FLUIDS = ("", "water", "lava")
+_GRID_AXIS = (2, 0, 1)  # of x, y and z in a section's [y, z, x]
+
+
+@dataclass(frozen=True)
+class Tile:
+    """What is seen of 16 by 16 lines of sight: [layer, upright, across], the furthest layer first."""
+
+    states: Integers
+    submerged: NDArray[np.bool_]
+    shades: Integers
+    paints: Numbers  # red, green, blue and cover, by state
+    flipped: bool
+
+    @cached_property
+    def thumbnail(self) -> Surface:
+        """One pixel a block."""
+        paints = self.paints[self.states]
+        colours = paints[..., :3] + (VOID - paints[..., :3]) * np.array(DIMMING)[self.shades][..., None]
+        picture = np.full((16, 16, 4), (*VOID, 0), float)
+        for colour, cover in zip(colours, paints[..., 3:], strict=True):
+            picture[..., :3] += (colour - picture[..., :3]) * cover
+        picture[..., 3] = self.states.any(axis=0) * 255
+        pixels = picture[:: -1 if self.flipped else 1].astype(np.uint8)
+        return pygame.image.frombytes(pixels.tobytes(), (16, 16), "RGBA")
+
+
+class Projection:
+    """Tiles are worked out when they come into sight, and kept until one of their sections changes."""
+
+    def __init__(self, terrain: Terrain, view: View, layer: int) -> None:
+        self.terrain, self.view, self.layer = terrain, view, layer
+        self._columns: dict[tuple[int, int], list[Cell]] = {}
+        self._keys: list[tuple[int, int]] = []  # of each section's column
+        self._tiles: dict[tuple[int, int], Tile] = {}
+        self._revision = terrain.revision
+        self._opaque = np.zeros(0, bool)
+        self._fluids = np.zeros(0, np.uint8)
+        self._paints = np.zeros((0, 4))
+
+    def tiles(self, lo: Numbers, hi: Numbers) -> dict[tuple[int, int], Tile]:
+        """The tiles between two places, by their section coordinates across and upright."""
+        self._catch_up()
+        axes = [self.view.across, self.view.upright]
+        (left, bottom), (right, top) = ((lo[axes] - 1) // 16).tolist(), ((hi[axes] + 1) // 16).tolist()
+        seen = [key for key in self._columns if left <= key[0] <= right and bottom <= key[1] <= top]
+        for key in seen:
+            if key not in self._tiles:
+                self._tiles[key] = self._project(self._columns[key])
+        return {key: self._tiles[key] for key in seen}
+
+    def _catch_up(self) -> None:
+        terrain, view = self.terrain, self.view
+        for section in list(terrain.sections)[len(self._keys) :]:
+            key = section[view.across], section[view.upright]
+            self._keys.append(key)
+            if (section[view.depth] - (self.layer >> 4)) * view.near <= 0:
+                self._columns.setdefault(key, []).append(section)
+        for index in np.flatnonzero(terrain.revisions.rows > self._revision).tolist():
+            across, upright = self._keys[index]
+            self._tiles.pop((across, upright), None)
+            if view.upright == Y:  # the fluids below may be submerged now
+                self._tiles.pop((across, upright - 1), None)
+        self._revision = terrain.revision
+        if len(self._opaque) < len(terrain.palette):
+            self._opaque = np.array([state.opaque_cube for state in terrain.palette])
+            self._fluids = np.array([_FLUIDS.index(state.fluid) for state in terrain.palette], np.uint8)
+            looks = map(look_of, terrain.palette)
+            paints = [(*look.colour, look.parts[-1].alpha / 255 if look.parts else 0) for look in looks]
+            self._paints = np.array(paints)
+            self._paints[0, 3] = 0
+
+    def _project(self, sections: list[Cell]) -> Tile:
+        view, cells = self.view, self._layers(sections)
+        depths = np.array([section[view.depth] * 16 for section in sections])[:, None] + np.arange(16)
+        behind = (self.layer - depths.ravel()) * view.near
+        kept = np.flatnonzero((behind >= 0) & cells.any(axis=(1, 2)))
+        kept = kept[np.argsort(behind[kept])]
+        # A layer of air in front gives argmax something to find where there is nothing.
+        cells = np.concatenate([np.zeros((1, 16, 16), np.uint16), cells[kept]])
+        behind = np.concatenate([[0], behind[kept]])
+        filled = cells != 0
+        nearest = filled.argmax(axis=0)
+        second = (filled & (np.arange(len(cells))[:, None, None] > nearest)).argmax(axis=0)
+        wall = self._opaque[cells].argmax(axis=0)
+        second[(wall > 0) & (second >= wall)] = 0
+        nearest[nearest == wall] = 0
+        picks = np.stack([wall, second, nearest])
+        shades = np.searchsorted(_SHADE_STARTS, behind, side="right")[picks]
+        states, submerged = np.take_along_axis(cells, picks, axis=0), np.zeros(picks.shape, bool)
+        if view.upright == Y and (fluids := self._fluids[states]).any():
+            above = np.roll(cells, -1, axis=1)
+            above[1:, -1] = self._layers([(x, y + 1, z) for x, y, z in sections])[kept, 0]
+            submerged = (fluids > 0) & (fluids == self._fluids[np.take_along_axis(above, picks, axis=0)])
+        return Tile(states, submerged, shades, self._paints, view.down < 0)
+
+    def _layers(self, sections: list[Cell]) -> NDArray[np.uint16]:
+        """The cells of these sections as [depth, upright, across]."""
+        view, terrain = self.view, self.terrain
+        indices = np.array([terrain.sections.get(section, -1) for section in sections])
+        cells: NDArray[np.uint16] = terrain.cells.rows[indices]
+        cells[indices < 0] = 0
+        order = [1 + _GRID_AXIS[axis] for axis in (view.depth, view.upright, view.across)]
+        return cells.transpose(0, *order).reshape(-1, 16, 16)

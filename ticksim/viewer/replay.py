@@ -1,0 +1,131 @@
+"""Turns a trace into the steps that a simulation would give."""
+
+import math
+from collections import defaultdict, deque
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ticksim.files import naming
+from ticksim.game.catalogue import Game, get_game
+from ticksim.game.versions import DEFAULT_VERSION, VERSIONS
+from ticksim.traces.format import Frame
+from ticksim.traces.reading import Trace
+from ticksim.viewer.steps import (
+    ENTITY,
+    EXPLOSION,
+    MOST_TRAILS,
+    Moment,
+    Opening,
+    Rows,
+    Step,
+    serials_of,
+    straight_strides,
+)
+
+
+def replay(path: Path) -> Iterator[Opening | Step]:
+    trace = Trace(path)
+    header = trace.header
+    named = (version for version in VERSIONS if f".{version}." in path.name)  # as the game's recordings are
+    game = get_game(header.game if header else next(named, DEFAULT_VERSION))
+    palette, corners, cells = trace.starting_blocks()
+    ticking = header.chunks.ticking if header and header.chunks else None
+    texts = [state.text for state in palette]
+    yield Opening(game.version, header.ticks if header else None, ticking, texts, corners, cells)
+    reader = _Reader(game)
+    for frame in trace.frames():
+        with naming(f"{path}: tick {frame['tick']}"):
+            step = reader.step(frame)
+        yield step
+
+
+class _Reader:
+    """A trace does not number what the world made, so such entities are recognised from frame to frame."""
+
+    def __init__(self, game: Game) -> None:
+        self._game = game
+        self._words = {"": 0}
+        self._words_sent = 0
+        self._known: dict[object, deque[tuple[int, dict[str, Any]]]] = {}
+        self._serials = self._explosions = 0
+        self._before = np.zeros(0, ENTITY)
+
+    def step(self, frame: Frame) -> Step:
+        entities = self._entities(frame["entities"])
+        explosions = self._explosion_rows(frame, entities)
+        destroyed = [cell for explosion in frame["explosions"] for cell in explosion["destroyed"]]
+        trailed = entities if len(entities) <= MOST_TRAILS else entities[:0]
+        strides = straight_strides(frame["tick"], self._before, trailed)
+        new_words = list(self._words)[self._words_sent :]
+        self._before, self._words_sent = entities, len(self._words)
+        return Step(
+            Moment(entities, np.array(destroyed, np.int64).reshape(-1, 3), []),
+            new_words,
+            explosions,
+            strides,
+            [tuple(change["at"]) for change in frame["blocks"]],
+            [self._game.state(change["block"]).text for change in frame["blocks"]],
+        )
+
+    def _entities(self, records: list[dict[str, Any]]) -> Rows:
+        earlier, self._known = self._known, defaultdict(deque)
+        rows: list[list[Any]] = []
+        last: tuple[int, dict[str, Any]] = -1, {}
+        for record in records:
+            number = record.pop("id", -1)
+            key = number if number >= 0 else (record["type"], record.get("item"), record.get("block"))
+            serial = self._serial(record, earlier.get(key, deque()), sure=number >= 0)
+            self._known[key].append((serial, record))
+            if last == (serial - 1, record):
+                rows[-1][2] += 1
+            else:
+                rows.append(self._row(number, serial, record))
+            last = serial, record
+        return np.array(list(map(tuple, rows)), ENTITY)
+
+    def _serial(self, record: dict[str, Any], earlier: deque[tuple[int, dict[str, Any]]], sure: bool) -> int:
+        """Entities keep their order, so those that are passed over here are gone."""
+        while earlier:
+            serial, old = earlier.popleft()
+            if sure or _could_become(old, record):
+                return serial
+        self._serials += 1
+        return self._serials
+
+    def _row(self, number: int, serial: int, record: dict[str, Any]) -> list[Any]:
+        facts = self._game.entity_type(record["type"])
+        texts = record.get("name", ""), record["type"], record.get("item") or record.get("block", "")
+        words = [self._words.setdefault(text, len(self._words)) for text in texts]
+        (x, y, z), half = record["pos"], facts.width / 2
+        box = (x - half, y, z - half), (x + half, y + facts.height, z + half)
+        return [
+            *(number, serial, 1, *words, record.get("count", 0), facts.kind),
+            *(record["pos"], record["motion"], *box),
+            *(record["on_ground"], record.get("fuse", 0), record.get("health", 0.0)),
+        ]
+
+    def _explosion_rows(self, frame: Frame, entities: Rows) -> Rows:
+        rows = np.zeros(len(frame["explosions"]), EXPLOSION)
+        if len(rows):
+            rows["tick"] = frame["tick"]
+            rows["number"] = np.arange(len(rows)) + self._explosions
+            rows["pos"] = [explosion["pos"] for explosion in frame["explosions"]]
+            rows["power"] = [explosion["power"] for explosion in frame["explosions"]]
+            rows["destroyed"] = [len(explosion["destroyed"]) for explosion in frame["explosions"]]
+            rows["first_destroyed"] = rows["destroyed"].cumsum() - rows["destroyed"]
+            spent = self._before[
+                (self._before["fuse"] == 1) & ~np.isin(self._before["serial"], entities["serial"])
+            ]
+            if spent["count"].sum() == len(rows):
+                rows["serial"] = serials_of(spent)
+            self._explosions += len(rows)
+        return rows
+
+
+def _could_become(old: dict[str, Any], new: dict[str, Any]) -> bool:
+    if "fuse" in old:
+        return bool(old["fuse"] - new.get("fuse", 0) in (0, 1))
+    return math.dist(old["pos"], new["pos"]) <= math.hypot(*old["motion"]) + math.hypot(*new["motion"]) + 1.1
