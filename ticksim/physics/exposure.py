@@ -1,28 +1,53 @@
 """Exposure: the share of a grid of points on an entity from which an explosion's centre can be seen.
 
-Most lines pass no block at all. So the shapes between the entity and the centre are listed first, and only
-the lines that come near one of them are walked.
+Most lines miss every shape by far, or go right through one. So the shapes between the entity and the centre
+are listed first, and only the lines that graze one of them are walked as the game does.
 """
 
 import math
 
 from ticksim.compiled import compiled
 from ticksim.game.blocks import Cell
-from ticksim.physics.raycast import StoppedBy, cast
+from ticksim.physics.raycast import JUST_INSIDE, StoppedBy, cast
+from ticksim.physics.shapes import shape_at
 from ticksim.world.body import Body
 from ticksim.world.events import NO_STOP, NOTHING, Stop
-from ticksim.world.facts import Is, Layer
-from ticksim.world.geometry import Box, Span, Vec, X, Y, Z, cells_of, f32, grown, highest, lowest, offset
-from ticksim.world.grid import facts_at, find_more_cells
+from ticksim.world.facts import Layer
+from ticksim.world.geometry import (
+    Box,
+    Span,
+    Vec,
+    X,
+    Y,
+    Z,
+    cells_of,
+    corner_of,
+    cube_at,
+    f32,
+    grown,
+    highest,
+    holds,
+    lowest,
+    offset,
+    overlap,
+    shifted,
+)
+from ticksim.world.grid import find_more_cells
 from ticksim.world.state import MOST_SAMPLES_PER_AXIS, Sample, World
 
 _MOST_SUSPECTS = 48  # with more shapes in between, walking every line is quicker
 _MARGIN = 1e-4  # well above the game's own tolerances, and rounding at the world's edge
+_DOUBTFUL, _BLOCKED = 0b01, 0b11  # verdicts on a line; 0 is clear
 
 
 @compiled
 def sample(world: World, axis: int, index: int) -> Sample:
     return world.samples[axis * MOST_SAMPLES_PER_AXIS + index]
+
+
+@compiled
+def _point(world: World, index: Cell) -> Vec:
+    return (sample(world, X, index[X]).at, sample(world, Y, index[Y]).at, sample(world, Z, index[Z]).at)
 
 
 @compiled
@@ -55,17 +80,11 @@ def _is_clear_of_cell_edges(world: World, axis: int, count: int, margin: float) 
 
 
 @compiled
-def _list_suspects(world: World, counts: Cell, centre: Vec) -> bool:
+def _list_suspects(world: World, counts: Cell, grid: Box, centre: Vec) -> bool:
     """Put the cells with shapes that a line may visit in `found_cells`. False if there are too many."""
-    first = (sample(world, X, 0).at, sample(world, Y, 0).at, sample(world, Z, 0).at)
-    last = (
-        sample(world, X, counts[X] - 1).at,
-        sample(world, Y, counts[Y] - 1).at,
-        sample(world, Z, counts[Z] - 1).at,
-    )
-    hull = Box(lowest(first, centre), highest(last, centre))
+    hull = Box(lowest(grid.lo, centre), highest(grid.hi, centre))
     span = cubes = cells_of(grown(hull, _MARGIN))
-    floor = math.floor(first[Y])
+    floor = math.floor(grid.lo[Y])
     if span.lo[Y] < floor and centre[Y] > floor + 0.01:
         # Lines that rise from a floor of cubes cannot hit it, unless they start right beside a cube's edge.
         margin = 2e-5 * (1 + max(hull.hi[X] - hull.lo[X], hull.hi[Z] - hull.lo[Z]))
@@ -81,86 +100,112 @@ def _list_suspects(world: World, counts: Cell, centre: Vec) -> bool:
 
 
 @compiled
-def _cross_slab(world: World, axis: int, count: int, low: float, high: float) -> tuple[float, float]:
-    """Note where the lines from each sample are between two planes. Returns the earliest entry and latest exit."""
-    earliest, latest = 2.0, -1.0
+def _cross_slab(world: World, axis: int, count: int, box: Box) -> None:
+    """Note which part of the line from each sample lies between two faces of the box."""
     for index in range(count):
         point = sample(world, axis, index)
-        one, other = (low - point.at) * point.pace, (high - point.at) * point.pace
-        point.enters, point.leaves = max(min(one, other), 0.0), min(max(one, other), 1.0)
-        earliest, latest = min(earliest, point.enters), max(latest, point.leaves)
-    return earliest, latest
+        one, other = (box.lo[axis] - point.at) * point.pace, (box.hi[axis] - point.at) * point.pace
+        point.enters, point.leaves = min(one, other), max(one, other)
 
 
 @compiled
-def _flag_lines_near(world: World, counts: Cell, cell: Cell) -> None:
-    flags = facts_at(world, cell).flags
-    side = _MARGIN + (flags & Is.REACHING != 0)
-    top = side + (flags & Is.TALL != 0)
-    enters_x, leaves_x = _cross_slab(world, X, counts[X], cell[X] - side, cell[X] + 1 + side)
-    enters_z, leaves_z = _cross_slab(world, Z, counts[Z], cell[Z] - side, cell[Z] + 1 + side)
-    if max(enters_x, enters_z) > min(leaves_x, leaves_z):
-        return
-    _cross_slab(world, Y, counts[Y], cell[Y] - side, cell[Y] + 1 + top)
-    line = 0
+def _mark_lines_through(world: World, counts: Cell, box: Box, earliest: float, verdict: int) -> bool:
+    """Give the verdict to each line that is in the box after `earliest` of its way. True if any is."""
+    for axis in range(3):
+        _cross_slab(world, axis, counts[axis], box)
+    is_any_through = False
     for i in range(counts[X]):
         x = sample(world, X, i)
-        for j in range(counts[Y]):
-            y = sample(world, Y, j)
-            enters, leaves = max(x.enters, y.enters), min(x.leaves, y.leaves)
-            for k in range(counts[Z]):
-                z = sample(world, Z, k)
-                world.verdicts[line] |= max(enters, z.enters) <= min(leaves, z.leaves)
-                line += 1
+        for k in range(counts[Z]):
+            z = sample(world, Z, k)
+            enters, leaves = max(x.enters, z.enters, earliest), min(x.leaves, z.leaves, 1.0)
+            for j in range(counts[Y] if enters <= leaves else 0):
+                y = sample(world, Y, j)
+                is_through = max(enters, y.enters) <= min(leaves, y.leaves)
+                world.verdicts[(i * counts[Y] + j) * counts[Z] + k] |= verdict * is_through
+                is_any_through |= is_through
+    return is_any_through
 
 
 @compiled
-def _flag_doubtful_lines(world: World, counts: Cell, centre: Vec) -> bool:
-    """Flag in `World.verdicts` each line that a block may stop. False if none can be."""
-    is_short_list = _list_suspects(world, counts, centre)
-    if len(world.found_cells) == 0:
-        return False
-    world.verdicts.truncate(0)
-    for _ in range(counts[X] * counts[Y] * counts[Z]):
-        world.verdicts.append(not is_short_list)
-    if is_short_list:
-        for axis in range(3):
-            for index in range(counts[axis]):
-                point = sample(world, axis, index)
-                way = centre[axis] - point.at
-                point.pace = 1 / (way if abs(way) > 1e-12 else 1e-12)
-        for index in range(len(world.found_cells)):
-            _flag_lines_near(world, counts, world.found_cells[index])
-    return True
+def _may_shade(box: Box, grid: Box, centre: Vec) -> bool:
+    """Whether the grid, shrinking on its way to the centre, ever meets the box."""
+    enters, leaves = 0.0, 1.0
+    for axis in range(3):
+        for room, gain in (
+            (box.hi[axis] - grid.lo[axis], grid.lo[axis] - centre[axis]),
+            (grid.hi[axis] - box.lo[axis], centre[axis] - grid.hi[axis]),
+        ):
+            share = -room / gain if gain else 0.0  # they meet while room + share · gain is positive
+            enters = share if gain > 0 and share > enters else enters
+            leaves = share if gain < 0 and share < leaves else leaves
+    return enters <= leaves
+
+
+@compiled
+def _clear_verdicts(world: World, counts: Cell, centre: Vec, verdict: int) -> None:
+    world.verdicts.truncate(counts[X] * counts[Y] * counts[Z])
+    for line in range(len(world.verdicts)):
+        world.verdicts[line] = verdict
+    for axis in range(3):
+        for index in range(counts[axis]):
+            point = sample(world, axis, index)
+            way = centre[axis] - point.at
+            point.pace = 1 / (way if abs(way) > 1e-12 else 1e-12)
+
+
+@compiled
+def _judge_lines(world: World, body: Body, counts: Cell, centre: Vec) -> bool:
+    """Fill `World.verdicts`, or return False because every line is clear."""
+    grid = Box(_point(world, (0, 0, 0)), _point(world, offset(counts, -1, -1, -1)))
+    if not _list_suspects(world, counts, grid, centre):
+        _clear_verdicts(world, counts, centre, _DOUBTFUL)
+        return True
+    has_short_line = holds(grown(grid, 0.001), centre)  # which is clear wherever it is
+    is_judged = False
+    for index in range(len(world.found_cells)):
+        cell = world.found_cells[index]
+        outline = world.outlines[shape_at(world, body, cell)]
+        for number in range(outline.first_box, outline.first_voxel):
+            box = shifted(world.cuboids[number], corner_of(cell))
+            if not _may_shade(grown(box, _MARGIN), grid, centre):
+                continue
+            if not is_judged:
+                _clear_verdicts(world, counts, centre, 0)
+                is_judged = True
+            is_near = _mark_lines_through(world, counts, grown(box, _MARGIN), 0.0, _DOUBTFUL)
+            cube = cube_at(cell)  # what overhangs stops only some of the lines through it
+            core = grown(Box(highest(box.lo, cube.lo), lowest(box.hi, cube.hi)), -_MARGIN)
+            if is_near and not has_short_line and overlap(core, core):
+                _mark_lines_through(world, counts, core, 2 * JUST_INSIDE, _BLOCKED)
+    return is_judged
 
 
 @compiled
 def count_clear_lines(
     world: World, body: Body, centre: Vec, counts: Cell, logged_as: int
 ) -> tuple[int, Stop]:
-    """How many lines are clear, and the first block that stops one. Logs them under an explosion number from 0."""
+    """How many lines are clear, and for the log the first block that stops one.
+
+    Each line is logged as well, under an explosion number from 0.
+    """
     clear, shadow, line = counts[X] * counts[Y] * counts[Z], NO_STOP, 0
-    has_doubts = _flag_doubtful_lines(world, counts, centre)
-    if not has_doubts and logged_as < 0:
+    is_judged = _judge_lines(world, body, counts, centre)
+    if not is_judged and logged_as < 0:
         return clear, shadow
     for i in range(counts[X]):
         for j in range(counts[Y]):
             for k in range(counts[Z]):
-                point, stop = (
-                    (sample(world, X, i).at, sample(world, Y, j).at, sample(world, Z, k).at),
-                    NO_STOP,
-                )
-                if has_doubts and world.verdicts[line]:
+                point = _point(world, (i, j, k))
+                verdict, stop = world.verdicts[line] if is_judged else 0, NO_STOP
+                names_block = logged_as >= 0 or (world.logs_pushes and shadow.state == NOTHING)
+                if verdict == _DOUBTFUL or (verdict and names_block):
                     stop = cast(world, body, point, centre, StoppedBy.SHAPES)[0]
-                    clear -= stop.state != NOTHING
                     shadow = stop if shadow.state == NOTHING else shadow
+                clear -= verdict == _BLOCKED or stop.state != NOTHING
                 if logged_as >= 0:
                     sight = world.sights.add()
-                    sight.explosion, sight.serial, sight.point, sight.stop = (
-                        logged_as,
-                        body.serial,
-                        point,
-                        stop,
-                    )
+                    sight.explosion, sight.serial = logged_as, body.serial
+                    sight.point, sight.stop = point, stop
                 line += 1
     return clear, shadow

@@ -39,7 +39,7 @@ from ticksim.world.grid import state_at
 from ticksim.world.state import World
 
 MISS = 1.0  # in place of the share of a line that lies before a hit
-_JUST_INSIDE = 0.001
+JUST_INSIDE = 0.001
 _NEVER = sys.float_info.max
 
 
@@ -119,7 +119,7 @@ def face_test(box: Box, start: Vec, way: Vec) -> float:
 @compiled
 def _box_test(box: Box, corner: Vec, start: Vec, way: Vec) -> float:
     """Like the face test for a box within a cell, but 0 for a line that starts inside it."""
-    if holds(box, subtract(add(start, scale(way, _JUST_INSIDE)), corner)):
+    if holds(box, subtract(add(start, scale(way, JUST_INSIDE)), corner)):
         return 0.0
     return face_test(shifted(box, corner), start, way)
 
@@ -154,7 +154,7 @@ def cast(world: World, body: Body, start: Vec, end: Vec, by: int) -> tuple[Stop,
         if state != 0 and (by != StoppedBy.SHAPES or world.facts[state].layers & SHAPED):
             share = _cell_test(world, body, walk.cell, state, start, way, by)
             if share != MISS:
-                return Stop(state, walk.cell), add(start, scale(way, share if share else _JUST_INSIDE))
+                return Stop(state, walk.cell), add(start, scale(way, share if share else JUST_INSIDE))
         if not goes_on(walk):
             return NO_STOP, end
         walk = advanced(walk)
