@@ -1,4 +1,4 @@
-"""What an explosion does to the cells that it reached, besides destroying them: fire, and the gust of wind."""
+"""What an explosion does to the cells that it reached, besides destroying them: fire and wind."""
 
 import esper
 

@@ -1,4 +1,4 @@
-"""Block effects as a step of their own, as the newest version has them, and the second round that vehicles get."""
+"""Block effects as a step of their own, as in the newest version, and the second round that vehicles get."""
 
 from ticksim.compiled import compiled
 from ticksim.game.entities import Kind

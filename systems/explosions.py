@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import esper
 
-from ticksim.compiled import kernel
+from ticksim.compiled import compiled, kernel
 from ticksim.systems.rays import most_selected
 from ticksim.systems.system import ACTS, TurnSystem
 from ticksim.world.geometry import same_point
@@ -14,8 +14,8 @@ from ticksim.world.state import World
 _NONE_WAITING, _READY = 0, -1
 
 
-@kernel
-def _begin_next(world: World) -> int:
+@compiled
+def begin_next(world: World) -> int:
     """Make the next explosion the present one; or return the number of cells that it needs room for."""
     if world.explosions_begun == len(world.explosions):
         return _NONE_WAITING
@@ -32,6 +32,9 @@ def _begin_next(world: World) -> int:
         world.last_centre = explosion.pos
         world.epoch += 1
     return _READY
+
+
+_begin_next = kernel(begin_next)
 
 
 class Explosions(TurnSystem):

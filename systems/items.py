@@ -29,6 +29,7 @@ from ticksim.world.state import World
 
 _WAYS_OUT = ((Z, -1), (Z, 1), (X, -1), (X, 1), (Y, 1))
 _LIFETIME = 6000
+MERGE_REACH = (0.5, 0.0, 0.5)
 
 
 @compiled
@@ -46,22 +47,32 @@ def _squeeze_out(world: World, body: Body) -> None:
     )
 
 
+@compiled
+def is_buried(world: World, body: Body) -> bool:
+    return not is_free(world, body, grown(body.box, -world.rules.item_burial_margin))
+
+
 @for_each_in_run
 def _rest_or_struggle(world: World, body: Body) -> None:
-    body.is_buried = not is_free(world, body, grown(body.box, -world.rules.item_burial_margin))
+    body.is_buried = is_buried(world, body)
     if body.is_buried:
         _squeeze_out(world, body)
     is_still = body.on_ground and level_length_squared(body.motion) <= HAIR
     body.skips_move = is_still and (body.age + body.serial) % 4 != 0
 
 
+@compiled
+def is_time_to_merge(age: int, has_changed_cell: bool) -> bool:
+    return age % (2 if has_changed_cell else 40) == 0
+
+
 @kernel
 def _merge(world: World, kinds: int) -> None:
     body = world.bodies[world.run[len(world.run) - 1]]  # the others of the run have no neighbour
-    period = 40 if same_cell(cell_of(body.pos), cell_of(body.began_at)) else 2
-    if body.kind & kinds == 0 or body.age % period != 0:
+    has_changed_cell = not same_cell(cell_of(body.pos), cell_of(body.began_at))
+    if body.kind & kinds == 0 or not is_time_to_merge(body.age, has_changed_cell):
         return
-    for index in range(find_bodies_in_order(world, grown_by(body.box, (0.5, 0.0, 0.5)), Kind.ITEM)):
+    for index in range(find_bodies_in_order(world, grown_by(body.box, MERGE_REACH), Kind.ITEM)):
         other = world.bodies[world.found[index]]
         is_match = (
             other.slot != body.slot and other.item == body.item and is_present(other) and is_present(body)

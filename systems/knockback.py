@@ -11,6 +11,7 @@ from ticksim.physics.damage import FEELS_DAMAGE, for_difficulty, hurt, knock_bac
 from ticksim.physics.exposure import count_clear_lines, lay_out_grid
 from ticksim.physics.lengths import length
 from ticksim.physics.shapes import VARYING
+from ticksim.systems.explosions import begin_next
 from ticksim.world.body import Body
 from ticksim.world.events import Explosion, News
 from ticksim.world.geometry import (
@@ -88,7 +89,7 @@ def _measure_exposure(world: World, explosion: Explosion, body: Body, is_logged:
 
 @compiled
 def _update_exposure(world: World, explosion: Explosion, body: Body, previous: Body, is_logged: bool) -> None:
-    """Exposure depends on the centre, the box and the blocks alone, so it holds until one of those changes."""
+    """Exposure depends on the centre, the box and the blocks alone, so it holds until one changes."""
     may_reuse = not is_logged and world.present & VARYING == 0  # those shapes depend on who asks
     if not (may_reuse and body.exposure_epoch == world.epoch):
         has_same_box = same_point(body.box.lo, previous.box.lo) and same_point(body.box.hi, previous.box.hi)
@@ -119,7 +120,7 @@ def _blow(
         push.damage = f32(health - body.health) if body.kind & (LIVING | Kind.ITEM) else 0.0
 
 
-@kernel
+@compiled
 def _blow_entities(world: World) -> None:
     explosion, rules = world.explosions[world.explosions_begun - 1], world.rules
     if explosion.power == 0 or explosion.power < rules.least_power:
@@ -150,6 +151,27 @@ def _blow_entities(world: World) -> None:
         previous = body
 
 
+@compiled
+def _only_knockback_repeats(world: World) -> bool:
+    """Whether the next explosion is this one again, with nothing for any other system to do."""
+    begun = world.explosions_begun
+    return (
+        begun < len(world.explosions)
+        and world.explosions[begun].is_repeat
+        and world.explosions[begun - 1].spares_every_block
+        and len(world.notices) == 0
+    )
+
+
+@kernel
+def _knock_back(world: World, takes_repeats: bool) -> None:
+    _blow_entities(world)
+    while takes_repeats and _only_knockback_repeats(world):
+        begin_next(world)
+        world.explosions[world.explosions_begun - 1].spares_every_block = True
+        _blow_entities(world)
+
+
 class Knockback(esper.Processor):
     def process(self, level: Level) -> None:
         world = level.world
@@ -159,4 +181,4 @@ class Knockback(esper.Processor):
             if level.log.sights:
                 across, up = (math.ceil(2 * size + 3) for size in (2 * world.widest_half, world.tallest))
                 world.sights.reserve(targets * across * across * up)
-        _blow_entities(world)
+        _knock_back(world, not level.log.watches_explosions)

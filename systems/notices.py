@@ -1,4 +1,4 @@
-"""The consequences that kernels leave to Python: loot, landing, touched plates, and what cannot be simulated."""
+"""What kernels leave to Python: loot, landing, touched plates, and refusing what is not simulated."""
 
 from ticksim.errors import NotSimulatedError
 from ticksim.game import loot

@@ -173,6 +173,13 @@ def _follow_ray(
 
 
 @compiled
+def _is_ordinary(explosion: Explosion) -> bool:
+    """Whether its rays meet blocks as those of primed TNT do."""
+    is_special = explosion.fire or explosion.is_wind or explosion.spares_rails
+    return not is_special and explosion.most_absorption == math.inf and explosion.centre_absorption == 0
+
+
+@compiled
 def _cells_at_stake(world: World, explosion: Explosion) -> Span:
     """A span around all the cells that this explosion might select to any effect."""
     centre, strongest = cell_of(explosion.pos), starting_strength(explosion.power, _LARGEST_DRAW)
@@ -180,8 +187,7 @@ def _cells_at_stake(world: World, explosion: Explosion) -> Span:
     is_idle = not (explosion.breaks_blocks or explosion.fire or explosion.is_wind)
     if is_outside or is_idle or strongest <= _absorbed(world, explosion, facts_at(world, centre), centre):
         return NO_CELLS
-    is_ordinary = explosion.most_absorption == math.inf and not (explosion.fire or explosion.is_wind)
-    if not is_ordinary or strongest > _WATER:
+    if not _is_ordinary(explosion) or strongest > _WATER:
         return Span(world.occupied.lo, offset(world.occupied.hi, 0, 1, 0))
     reach = grown(Box(explosion.pos, explosion.pos), _most_samples(explosion.power) * STEP)
     return extent_of(world, Layer.SOFT, cells_of(reach))
@@ -189,7 +195,7 @@ def _cells_at_stake(world: World, explosion: Explosion) -> Span:
 
 @compiled
 def _samples_to_pass(stake: Box, direction: Direction) -> int:
-    """After this many samples a ray has left a box that is given relative to the centre; 0 if it misses it."""
+    """After this many samples a ray has left a box, given relative to the centre; 0 if it misses it."""
     one, other = times(stake.lo, direction.pace), times(stake.hi, direction.pace)
     enters, leaves = lowest(one, other), highest(one, other)
     last = min(leaves[X], leaves[Y], leaves[Z])
@@ -206,8 +212,12 @@ def _cast_rays(world: World) -> int:
     explosion = world.explosions[world.explosions_begun - 1]
     is_logged = world.logs_rays and follows_explosion(world, explosion)
     cells = _cells_at_stake(world, explosion)
+    explosion.spares_every_block = is_empty(cells)
     if is_empty(cells) and not is_logged:
         return 0
+    # A ray that broke nothing breaks nothing when it is weaker, as long as the centre and the blocks stay.
+    is_known = world.rays_epoch == world.epoch and _is_ordinary(explosion) and not is_logged
+    world.rays_epoch = world.epoch if _is_ordinary(explosion) and explosion.breaks_blocks else 0
     stake = Box(
         subtract(corner_of(cells.lo), explosion.pos),
         subtract(corner_of(offset(cells.hi, 1, 1, 1)), explosion.pos),
@@ -216,12 +226,14 @@ def _cast_rays(world: World) -> int:
     first_state = java_state(world.seed, explosion.number)
     for index in range(RAYS):
         direction = world.directions[index]
+        draw = (java_next(first_state, direction.multiplier, direction.increment) >> 24) * 2.0**-24
+        strength = starting_strength(explosion.power, draw)
+        if is_known and strength <= direction.spent:
+            continue
+        direction.spent = strength
         most = _most_samples(explosion.power) if is_logged else _samples_to_pass(stake, direction)
         if most > 0:
-            draw = (java_next(first_state, direction.multiplier, direction.increment) >> 24) * 2.0**-24
-            _follow_ray(
-                world, explosion, direction.step, starting_strength(explosion.power, draw), most, is_logged
-            )
+            _follow_ray(world, explosion, direction.step, strength, most, is_logged)
     explosion.destroyed = len(world.destroyed) - explosion.first_destroyed
     for index in range(explosion.first_destroyed, len(world.destroyed)):
         _clear_marks(world, world.destroyed[index].cell)

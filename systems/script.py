@@ -12,6 +12,7 @@ from ticksim.files import naming
 from ticksim.game.blocks import Cell
 from ticksim.game.sources import SOURCES
 from ticksim.game.versions import single
+from ticksim.scene.entries import matches
 from ticksim.scene.model import Blast, Fill, Spawn, Use
 from ticksim.schematics import read_build
 from ticksim.systems.blocks import BlockUpdates
@@ -29,9 +30,12 @@ class _Entries:
     explosions: list[Blast] = field(default_factory=list)
 
 
-def _cells(fill: Fill) -> Iterable[Cell]:
+def _cells(level: Level, fill: Fill) -> Iterable[Cell]:
     (x0, y0, z0), (x1, y1, z1) = fill.corners
-    return ((x, y, z) for y, z, x in product(range(y0, y1 + 1), range(z0, z1 + 1), range(x0, x1 + 1)))
+    cells = ((x, y, z) for y, z, x in product(range(y0, y1 + 1), range(z0, z1 + 1), range(x0, x1 + 1)))
+    if fill.replace is None:
+        return cells
+    return [cell for cell in cells if matches(level.blocks[cell], fill.replace, level.game)]
 
 
 def _is_flooded(level: Level, cell: Cell) -> bool:
@@ -65,8 +69,10 @@ class Script(esper.Processor):
             for spawn in build.entities:
                 level.entities.spawn(spawn, spawn.count, has_id=False)
         for fill in self._by_tick[0].blocks:
-            level.blocks.fill(*fill.corners, level.game.state(fill.block))
-            for cell in _cells(fill) if fill.items else ():
+            state, cells = level.game.state(fill.block), _cells(level, fill)
+            for lo, hi in [fill.corners] if fill.replace is None else zip(cells, cells, strict=True):
+                level.blocks.fill(lo, hi, state)
+            for cell in cells if fill.items else ():
                 self.updates.fill_container(cell, fill.items)
         self._by_tick[0].blocks.clear()
         level.world.records_changes = True
@@ -87,12 +93,14 @@ class Script(esper.Processor):
             self.explode(level, blast)
 
     def place(self, level: Level, fill: Fill) -> None:
-        for cell in _cells(fill):
+        for cell in _cells(level, fill):
             self.updates.place(cell, level.game.state(fill.block))
             if fill.items:
                 self.updates.fill_container(cell, fill.items)
 
     def explode(self, level: Level, blast: Blast) -> None:
+        if blast.count == 0:
+            return
         cell = cell_at(blast.pos)
         if blast.source in ("bed", "respawn_anchor") and level.blocks[cell].name.endswith(blast.source):
             self._take_away(level, cell)
@@ -106,6 +114,10 @@ class Script(esper.Processor):
             explosion.fire = blast.fire
         if blast.source == "respawn_anchor" and _is_flooded(level, cell):
             explosion.centre_absorption = absorption(level.game.state("water").resistance)
+        if blast.count > 1:
+            repeats = level.world.explosions.array[-1:].repeat(blast.count - 1)
+            repeats["is_repeat"] = True
+            level.world.explosions.extend(repeats)
         self._explosions.process(level)
 
     def _take_away(self, level: Level, cell: Cell) -> None:

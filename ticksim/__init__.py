@@ -6,7 +6,19 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from ticksim.errors import InputError, NotSimulatedError, TicksimError
     from ticksim.scene.loading import load
-    from ticksim.scene.model import Armor, Blast, Chunks, Expect, Fill, Placement, Rules, Scene, Spawn, Use
+    from ticksim.scene.model import (
+        Armor,
+        Blast,
+        Chunks,
+        Commands,
+        Expect,
+        Fill,
+        Placement,
+        Rules,
+        Scene,
+        Spawn,
+        Use,
+    )
     from ticksim.simulation import Simulation
     from ticksim.world.blocks import Block
     from ticksim.world.components import Entity, Fuse, Health, Motion, Position
@@ -16,7 +28,7 @@ if TYPE_CHECKING:
 _NAMES_BY_MODULE = {
     "errors": "InputError NotSimulatedError TicksimError",
     "scene.loading": "load",
-    "scene.model": "Armor Blast Chunks Expect Fill Placement Rules Scene Spawn Use",
+    "scene.model": "Armor Blast Chunks Commands Expect Fill Placement Rules Scene Spawn Use",
     "simulation": "Simulation",
     "world.blocks": "Block",
     "world.components": "Entity Fuse Health Motion Position",
@@ -28,6 +40,7 @@ __all__ = [
     "Blast",
     "Block",
     "Chunks",
+    "Commands",
     "Entity",
     "Expect",
     "Fill",

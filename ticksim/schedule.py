@@ -96,7 +96,7 @@ def _turn(level: Level, updates: blocks.BlockUpdates, explosion: list[esper.Proc
 
 
 def install(level: Level) -> Script:
-    """Give the current esper world the phases of a tick. Returns the last, which applies the scene's entries."""
+    """Give the current esper world the phases of a tick. Returns the last, which applies the scene."""
     updates = blocks.BlockUpdates(level)
     explosion = _explosion(level, updates)
     script = Script(level, updates, Explosions(EVERY_KIND, explosion))

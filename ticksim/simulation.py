@@ -27,7 +27,7 @@ from ticksim.world.log import Log
 
 
 class _UsersSystem(esper.Processor):
-    """Calls a user's system with the simulation, in which every entity then has an esper entity of its own."""
+    """Calls a user's system with the simulation, after giving every entity an esper entity of its own."""
 
     def __init__(self, system: esper.Processor, simulation: "Simulation") -> None:
         self._system = system
@@ -195,7 +195,7 @@ class Simulation:
         self.level.attach(log or Log())
 
     def snapshot(self) -> NDArray[Any]:
-        """A row for each entity or stack, in the order in which they entered the world. Text is in `words`."""
+        """A row for each entity or stack, in their order of entering the world. Text is in `words`."""
         return snapshot_of(self.level.world.bodies.array, self.level.entities.slots())
 
     @property

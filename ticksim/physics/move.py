@@ -32,7 +32,9 @@ def _allowed_step(world: World, body: Body, wanted: Vec) -> Vec:
         find_solids(world, body, stretched(body.box, wanted))
         allowed = sweep(world, body, body.box, wanted)
         if body.step_height > 0:
+            stops = world.stops[X], world.stops[Y], world.stops[Z]  # the log wants these, not the trials'
             allowed = step_up(world, body, wanted, allowed)
+            world.stops[X], world.stops[Y], world.stops[Z] = stops
     log_move(world, body, wanted, allowed)
     return allowed
 

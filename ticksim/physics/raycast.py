@@ -50,7 +50,7 @@ class StoppedBy(IntEnum):
 
 
 class Walk(NamedTuple):
-    """The cells along a line. `crossings` says, as shares of the line, where it next leaves `cell` on each axis."""
+    """The cells along a line. `crossings` are the shares of it at which it leaves `cell` on each axis."""
 
     cell: Cell
     crossings: Vec

@@ -54,7 +54,7 @@ def _step_by_trial(world: World, body: Body, wanted: Vec, allowed: Vec, lands: b
     if not lands:
         space = stretched(space, (0.0, -HAIR, 0.0))
     find_solids(world, body, space)
-    among, height = obstacles_in(world, body, space), -1.0
+    among, height = obstacles_in(world, body, space, False), -1.0
     while True:
         height = _next_trial_height(world, body, space, grounded.lo[Y], height, f32(allowed[Y]))
         if height > body.step_height:

@@ -1,8 +1,8 @@
 """The sweep: how far a box gets along a wanted step, one axis at a time.
 
 The game lists every obstacle in the volume that the step spans. Only those in the three lanes that the box
-travels can shorten it, so only the lanes are searched, nearest first. The rest of the list matters in one way:
-the game zeroes a distance below epsilon on meeting any further obstacle, wherever it is.
+travels can shorten it, so only the lanes are searched, nearest first. The rest of the list matters in one
+way: the game zeroes a distance below epsilon on meeting any further obstacle, wherever it is.
 """
 
 import math
@@ -17,6 +17,7 @@ from ticksim.world.facts import BORDER, BORDER_WALLS, SHAPED
 from ticksim.world.geometry import (
     EPSILON,
     FAR,
+    NO_CELLS,
     ZERO,
     Box,
     Span,
@@ -33,19 +34,22 @@ from ticksim.world.geometry import (
     scale,
     shifted,
     stretched,
+    volume,
     with_component,
 )
-from ticksim.world.grid import ROOM_FOR_CELLS, find_cells, find_cells_in, state_at
+from ticksim.world.grid import ROOM_FOR_CELLS, extent_of, find_cells, find_cells_in, state_at
 from ticksim.world.state import World
 
 _BEFORE_ALL = (-FAR, -FAR, -FAR)
 _LONGEST_SLAB = 16
+_SMALL_SPAN = 64  # cells; it pays to look at all of so few once, before the lanes
 
 
 class Obstacles(NamedTuple):
-    """The game's list for one sweep: `World.solids`, then perhaps the border, then the blocks that meet `space`."""
+    """The game's list for one sweep: `World.solids`, perhaps the border, and the blocks that meet `space`."""
 
     space: Box
+    blocks: Span  # around them all
     has_border: bool
     is_lane: bool  # the oldest version's form for a step along one axis
 
@@ -128,6 +132,17 @@ def _is_near_border(space: Box) -> bool:
 
 
 @compiled
+def _lane(world: World, box: Box, axis: int, wanted: float, among: Obstacles) -> Span:
+    """The cells whose shapes may lie in the way of the box's leading face."""
+    if is_empty(among.blocks):
+        return NO_CELLS
+    face = box.hi[axis] if wanted > 0 else box.lo[axis]
+    lo = with_component(box.lo, axis, min(face, face + wanted) - 2 * EPSILON)
+    hi = with_component(box.hi, axis, max(face, face + wanted) + 2 * EPSILON)
+    return common(with_overhang(world, cells_of(Box(lo, hi))), among.blocks)
+
+
+@compiled
 def _leg(world: World, body: Body, box: Box, axis: int, wanted: float, among: Obstacles) -> float:
     forwards, reach, stop = wanted > 0, abs(wanted), NO_STOP
     contacts = 0  # obstacles that are less than epsilon away
@@ -141,13 +156,7 @@ def _leg(world: World, body: Body, box: Box, axis: int, wanted: float, among: Ob
         if gap < reach:
             reach, stop = gap, Stop(state, (index, 0, 0))
 
-    face = box.hi[axis] if forwards else box.lo[axis]
-    front = Box(with_component(box.lo, axis, face), with_component(box.hi, axis, face))
-    way = stretched(front, with_component(ZERO, axis, wanted))
-    margin = with_component(ZERO, axis, 2 * EPSILON)
-    lane = common(
-        with_overhang(world, cells_of(stretched(stretched(way, margin), scale(margin, -1.0)))), world.occupied
-    )
+    face, lane = box.hi[axis] if forwards else box.lo[axis], _lane(world, box, axis, wanted, among)
     done, size, total = 0, 2, 0 if is_empty(lane) else lane.hi[axis] - lane.lo[axis] + 1
     while done < total:
         size = min(2 * size, _LONGEST_SLAB, total - done)
@@ -186,8 +195,11 @@ def _lists_border(world: World, body: Body, space: Box) -> bool:
 
 
 @compiled
-def obstacles_in(world: World, body: Body, space: Box) -> Obstacles:
-    return Obstacles(space, _lists_border(world, body, space), False)
+def obstacles_in(world: World, body: Body, space: Box, is_lane: bool) -> Obstacles:
+    blocks = common(with_overhang(world, cells_of(grown(space, 3 * EPSILON))), world.occupied)
+    if not is_empty(blocks) and volume(blocks) <= _SMALL_SPAN:
+        blocks = extent_of(world, SHAPED, blocks)
+    return Obstacles(space, blocks, _lists_border(world, body, space), is_lane)
 
 
 @compiled
@@ -204,7 +216,6 @@ def sweep_among(world: World, body: Body, box: Box, wanted: Vec, among: Obstacle
 @compiled
 def sweep(world: World, body: Body, box: Box, wanted: Vec) -> Vec:
     """The step that blocks, the border and `World.solids` allow."""
-    space = stretched(box, wanted)
     axes = (wanted[X] != 0) + (wanted[Y] != 0) + (wanted[Z] != 0)
     is_lane = axes == 1 and world.rules.sweeps_single_axis_apart
-    return sweep_among(world, body, box, wanted, Obstacles(space, _lists_border(world, body, space), is_lane))
+    return sweep_among(world, body, box, wanted, obstacles_in(world, body, stretched(box, wanted), is_lane))

@@ -36,7 +36,7 @@ from ticksim.world.geometry import (
     stretched,
     volume,
 )
-from ticksim.world.lookup import _bucket, is_present, section_key
+from ticksim.world.lookup import bucket_of, is_present, section_key
 from ticksim.world.state import World
 
 CENSUS_SIZE = 1024
@@ -98,7 +98,7 @@ def _entities_in(world: World, tally: Tally, section: Cell) -> int:
     key, census = section_key(section), tally.census[section_hash(section) & CENSUS_SIZE - 1]
     if census.section != key or census.taken_in != tally.readings:
         census.section, census.taken_in, census.entities = key, tally.readings, 0
-        slot = world.buckets[_bucket(key)]
+        slot = world.buckets[bucket_of(key)]
         while slot != 0:
             body = world.bodies[slot]
             census.entities += body.count * (body.section == key and is_present(body))

@@ -93,6 +93,9 @@ class Blocks(dict[Cell, BlockState]):
 
     def fill(self, lo: Cell, hi: Cell, state: BlockState) -> None:
         """Put down a box of the build, before any change is recorded."""
+        for cell in [lo] if lo == hi else list(self._entities):
+            if all(low <= at <= high for low, at, high in zip(lo, cell, hi, strict=True)):
+                self.forget_entity(cell)
         if lo == hi or has_offset(state):
             for x, y, z in product(*(range(a, b + 1) for a, b in zip(lo, hi, strict=True))):
                 self.store((x, y, z), state)

@@ -65,6 +65,7 @@ class Body(Record):
     turn: int  # a number that rises with every turn taken in the world
     serial: int  # the game's entity number; a stack's members follow on from it
     began_at: Vec  # where this turn began
+    farthest_move: Vec  # in this turn, as judged before it
     half_width: float
     height: float
     step_height: float

@@ -18,6 +18,8 @@ class Explosion(Record):
     first_destroyed: int  # into World.destroyed
     destroyed: int
 
+    is_repeat: bool  # of the one before it, in all but its number
+    spares_every_block: bool  # whatever its rays draw
     breaks_blocks: bool
     decays: bool
     fire: bool

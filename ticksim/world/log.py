@@ -43,6 +43,10 @@ class Log:
     explosion: int = -1
     before_explosion: Callable[[World], None] | None = None  # for readers that cannot wait for the tick's end
 
+    @property
+    def watches_explosions(self) -> bool:
+        return self.pushes or self.sights or self.rays or self.before_explosion is not None
+
     def attach(self, world: World, states: list[BlockState]) -> None:
         self._world, self._states = world, states
         world.logs_moves, world.logs_pushes = self.moves, self.pushes

@@ -31,13 +31,13 @@ def section_key(section: Cell) -> int:
 
 
 @compiled
-def _bucket(key: int) -> int:
+def bucket_of(key: int) -> int:
     return section_hash((key >> 2 * _KEY_BITS, key >> _KEY_BITS & _KEY_MASK, key & _KEY_MASK)) & BUCKETS - 1
 
 
 @compiled
 def file_under(world: World, body: Body, key: int) -> None:
-    bucket = _bucket(key)
+    bucket = bucket_of(key)
     body.section = key
     body.previous_in_section = 0
     body.next_in_section = world.buckets[bucket]
@@ -51,7 +51,7 @@ def unfile(world: World, body: Body) -> None:
         return
     world.bodies[body.next_in_section].previous_in_section = body.previous_in_section
     if body.previous_in_section == 0:
-        world.buckets[_bucket(body.section)] = body.next_in_section
+        world.buckets[bucket_of(body.section)] = body.next_in_section
     else:
         world.bodies[body.previous_in_section].next_in_section = body.next_in_section
     body.section = UNFILED
@@ -81,7 +81,7 @@ def find_bodies(world: World, box: Box, kinds: int) -> int:
         for y in range(lo[1], hi[1] + 1):
             for z in range(lo[2], hi[2] + 1):
                 key = section_key((x, y, z))
-                slot = world.buckets[_bucket(key)]
+                slot = world.buckets[bucket_of(key)]
                 while slot != 0:
                     body = world.bodies[slot]
                     world.found.append(slot)  # and taken back if it is not wanted: that needs no branch

@@ -38,6 +38,7 @@ class Direction(Record):
     pace: Vec  # samples per block
     multiplier: int  # this and the next take java.util.Random straight to this ray's draw
     increment: int
+    spent: float  # the greatest strength that it had in `World.rays_epoch`, all to no effect
 
 
 class Sample(Record):
@@ -124,6 +125,7 @@ class World(Store):
     spoils: Table[Stop]  # removed blocks that leave loot or lit TNT
     epoch: int  # changes whenever a centre or a block does
     last_centre: Vec
+    rays_epoch: int  # in which ordinary rays were last cast
 
     # Scratch
     found: Table[Int32]

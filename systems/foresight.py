@@ -1,0 +1,123 @@
+"""Judges, before an entity moves, whether its turn may affect or read another entity.
+
+A wrong yes only costs time. A wrong no would be a wrong result, so every bound here errs on the wide side.
+"""
+
+from enum import IntEnum
+
+from ticksim.compiled import compiled
+from ticksim.game.entities import PUSHABLE, VEHICLES, Kind, Trait
+from ticksim.physics.damage import FEELS_DAMAGE
+from ticksim.physics.shapes import VARYING, find_obstacles, with_overhang
+from ticksim.systems.creepers import SWELL_TO_EXPLODE
+from ticksim.systems.items import MERGE_REACH, is_buried, is_time_to_merge
+from ticksim.world.body import Body
+from ticksim.world.facts import SHAPED, Is, Layer
+from ticksim.world.geometry import (
+    Box,
+    Vec,
+    Y,
+    add,
+    cell_of,
+    cells_of,
+    grown,
+    grown_by,
+    overlap,
+    same_cell,
+    stretched,
+    subtract,
+    with_component,
+)
+from ticksim.world.grid import may_hold
+from ticksim.world.lookup import find_bodies
+from ticksim.world.state import World
+
+_PROJECTILE_REACH = (1.1, 1.1, 1.1)
+_PUSH_REACH = (0.001, 0.001, 0.001)
+
+
+class Role(IntEnum):
+    QUIET = 0  # may stand anywhere in a run
+    LAST = 1  # acts on others once its own steps are over
+    ALONE = 2
+
+
+@compiled
+def farthest_move(world: World, body: Body) -> Vec:
+    """More than it can move in its turn, given currents, gravity, powder snow, steps and being buried."""
+    struggle = 0.3 if body.kind == Kind.ITEM and is_buried(world, body) else 0.0
+    x, y, z = body.motion
+    up = 1.5 * (abs(y) + struggle + 0.1) + body.step_height
+    return (abs(x) + struggle + 0.02, up, abs(z) + struggle + 0.02)
+
+
+@compiled
+def _may_meet(world: World, body: Body, kinds: int, reach: Vec, run_move: float) -> bool:
+    """Whether it may end its move within reach of another. Those in the run so far will have moved too."""
+    space = grown_by(body.box, add(body.farthest_move, reach))
+    first_turn = world.turns - len(world.run)
+    for index in range(find_bodies(world, grown(space, run_move), kinds)):
+        other = world.bodies[world.found[index]]
+        fits = other.item == body.item and other.item_count + body.item_count <= body.stack_size
+        if other.slot != body.slot and (body.kind != Kind.ITEM or fits):
+            moves_first = other.turn > first_turn
+            if overlap(grown_by(other.box, other.farthest_move) if moves_first else other.box, space):
+                return True
+    return False
+
+
+@compiled
+def _soles(body: Body) -> Box:
+    return Box(body.box.lo, with_component(body.box.hi, Y, body.box.lo[Y]))
+
+
+@compiled
+def _may_change_cell(world: World, body: Body) -> bool:
+    move = body.farthest_move
+    lowest, highest = subtract(body.pos, move), add(body.pos, move)
+    if world.present & VARYING == 0 and not is_buried(world, body):
+        floor = stretched(grown_by(_soles(body), (-1e-6, 0.0, -1e-6)), (0.0, -1e-6, 0.0))
+        if find_obstacles(world, body, floor) > 0:
+            lowest = with_component(lowest, Y, body.pos[Y])
+    return not same_cell(cell_of(lowest), cell_of(highest))
+
+
+@compiled
+def _may_merge(world: World, body: Body, run_move: float) -> bool:
+    age = body.age + 1
+    is_due = is_time_to_merge(age, False) or (is_time_to_merge(age, True) and _may_change_cell(world, body))
+    return is_due and _may_meet(world, body, Kind.ITEM, add(MERGE_REACH, _PUSH_REACH), run_move)
+
+
+@compiled
+def _may_land(world: World, body: Body) -> bool:
+    if world.kinds_present & Kind.BOAT or (body.traits & Trait.CONCRETE_POWDER and world.present & Is.WATER):
+        return True
+    y = body.motion[Y] - 0.04
+    # It falls before it goes sideways, so only what is straight below it counts.
+    shaft = grown_by(stretched(_soles(body), (0.0, 1.5 * y, 0.0)), (0.0, 0.001, 0.0))
+    return y < 0 and may_hold(world, SHAPED, with_overhang(world, cells_of(shaft)))
+
+
+@compiled
+def role_of(world: World, body: Body, run_move: float) -> int:
+    """`run_move` is the farthest that any entity of the run so far may move."""
+    kind = body.kind
+    is_alone = (
+        kind & VEHICLES != 0
+        or body.holds_block
+        or (body.ignited and body.timer + 1 >= SWELL_TO_EXPLODE)
+        or (kind == Kind.PROJECTILE and _may_meet(world, body, FEELS_DAMAGE, _PROJECTILE_REACH, 0.0))
+        or (kind == Kind.ITEM and _may_merge(world, body, run_move))
+    )
+    if is_alone:
+        return Role.ALONE.value
+    acts = (
+        (kind == Kind.TNT and body.fuse <= 1)
+        or (kind == Kind.MOB and _may_meet(world, body, PUSHABLE, _PUSH_REACH, run_move))
+        or (kind == Kind.FALLING_BLOCK and _may_land(world, body))
+        or (kind == Kind.CRYSTAL and world.present & Is.EFFECTIVE != 0)
+    )
+    if not acts and world.present & Is.SENSOR:
+        acts = may_hold(world, Layer.EFFECT, cells_of(grown_by(body.box, body.farthest_move)))
+    return Role.LAST.value if acts else Role.QUIET.value
