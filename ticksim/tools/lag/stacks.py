@@ -15,6 +15,7 @@ from ticksim.tools.lag.counting import RECORDED_CHUNKS, Advance
 from ticksim.tools.lag.prediction import predict
 
 STEPS = 20
+LARGEST_STACK = 640
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,7 @@ def map_stacks(
     scene: Scene,
     first: str,
     second: str,
-    most: int = 640,
+    most: int = LARGEST_STACK,
     *,
     scale: float = 1.0,
     loaded: int = RECORDED_CHUNKS,

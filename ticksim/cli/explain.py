@@ -1,0 +1,121 @@
+"""ticksim explain"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ticksim.cli.common import (
+    GameOption,
+    JsonOption,
+    SceneArgument,
+    SeedOption,
+    TicksOption,
+    UseOption,
+    load_with_uses,
+    print_json,
+    print_table,
+    progress,
+    say,
+)
+from ticksim.wording import exact, rounded
+
+if TYPE_CHECKING:
+    from ticksim.tools.explain import Explanation
+    from ticksim.tools.explain_events import Collision, Hit, Obstacle, Shove
+
+_NUMBERS = ("#", "tick", "count", "power", "distance", "exposure", "damage", "after armour", "health lost")
+
+
+def explain(
+    source: SceneArgument,
+    name: Annotated[str, typer.Argument(metavar="NAME", help="The name of an entity in the scene.")],
+    tick: Annotated[int | None, typer.Option(metavar="N", help="Explain this tick alone.")] = None,
+    member: Annotated[
+        int, typer.Option(metavar="K", help="Which of the entities that share the name, from 1.")
+    ] = 1,
+    game: GameOption = None,
+    seed: SeedOption = None,
+    ticks: TicksOption = None,
+    use: UseOption = None,
+    json: JsonOption = False,
+) -> None:
+    """Say why an entity went where it did."""
+    from ticksim.files import naming
+    from ticksim.tools import explain as tool
+
+    scene = load_with_uses(source, game, seed, ticks, use)
+    with naming(source), progress("Running", (scene.ticks if tick is None else tick) + 1) as advance:
+        explanation = tool.explain(scene, name, tick=tick, member=member, advance=advance)
+    if json:
+        print_json(explanation)
+    else:
+        _print_explanation(explanation, scene.game, "" if tick is None else f" in tick {tick}")
+
+
+def _print_explanation(explanation: Explanation, game: str, when: str) -> None:
+    end, events = explanation.end, list(enumerate(explanation.events, 1))
+    say(f"{end.name} ({end.type}){when}, game {game}")
+    if explanation.members > 1:
+        say(f"This is number {explanation.member:,} of {explanation.members:,}; --member chooses another.")
+    hits = [{"#": str(number)} | _hit(event) for number, event in events if event.event == "explosion"]
+    stops = [{"#": str(number)} | _stop(event) for number, event in events if event.event != "explosion"]
+    _print_section("Explosions that reached it", hits)
+    _print_section("Collisions", stops)
+    if end.fate:
+        say(f"\nEnd: {end.fate} in tick {end.tick} at {exact(end.pos)}")
+    else:
+        health = "" if end.health is None else f", health {end.health:.4g}"
+        say(f"\nAfter tick {end.tick}: at {exact(end.pos)}, motion {rounded(end.motion)}{health}")
+
+
+def _print_section(title: str, rows: Sequence[Mapping[str, str]]) -> None:
+    say(f"\n{title}" + ("" if rows else ": none"))
+    if rows:
+        headings = [heading for heading in rows[0] if any(row[heading] for row in rows)]
+        print_table(
+            headings, [[row[key] for key in headings] for row in rows], (*_NUMBERS, "wanted", "moved")
+        )
+
+
+def _amount(damage: float | None) -> str:
+    return "" if damage is None else f"{damage:.2f}"
+
+
+def _obstacle(obstacle: Obstacle | None) -> str:
+    if obstacle is None:
+        return ""
+    return f"{obstacle.what.partition('[')[0]} at {exact(obstacle.at)}" if obstacle.at else obstacle.what
+
+
+def _hit(hit: Hit) -> dict[str, str]:
+    return {
+        "tick": str(hit.tick),
+        "count": f"{hit.count:,}",
+        "of": hit.source or "",
+        "power": f"{hit.power:.3g}",
+        "centre": rounded(hit.centre, 2),
+        "distance": f"{hit.distance:.3f}",
+        "exposure": f"{hit.hits}/{hit.samples}",
+        "shadow": _obstacle(hit.shadow),
+        "push in all": rounded(hit.total_push),
+        "damage": _amount(hit.damage),
+        "after armour": _amount(hit.damage_after_armor),
+        "health lost": _amount(hit.health_lost),
+    }
+
+
+def _stop(event: Collision | Shove) -> dict[str, str]:
+    last_tick = event.last_tick if event.event == "collision" else event.tick
+    return {
+        "tick": str(event.tick) if last_tick == event.tick else f"{event.tick}-{last_tick}",
+        "going": event.direction,
+        "what": f"stopped by {_obstacle(event.obstacle)}"
+        if event.event == "collision"
+        else "shoved by a piston",
+        "wanted": f"{event.wanted:,.3f}",
+        "moved": f"{event.moved:,.3f}",
+        "to": rounded(event.pos),
+    }
