@@ -1,11 +1,15 @@
 """A level's present state as a frame of the trace, or as arrays."""
 
+from itertools import repeat
 from typing import Any
 
+import msgspec
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from ticksim.game.entities import LIVING, Kind
+from ticksim.garbage import uncollected
 from ticksim.world.level import Level
 
 Frame = dict[str, Any]
@@ -24,66 +28,95 @@ SNAPSHOT = np.dtype(
     align=True,
 )
 _TNT, _ITEM, _FALLING_BLOCK, _LIVING = map(int, (Kind.TNT, Kind.ITEM, Kind.FALLING_BLOCK, LIVING))
-_COLUMNS = ("id", "name", "type", "pos", "motion", "on_ground", "kind", "count", "fuse", "slot")
+_COLUMNS = ("id", "name", "type", "pos", "motion", "on_ground", "fuse", "kind", "count")
+
+
+class _Entity(Struct, omit_defaults=True, gc=False):
+    """Several times cheaper to make than a dict. A key at its default is left out."""
+
+    id: int = -1
+    name: str = ""
+    type: str = ""
+    pos: list[float] | None = None
+    motion: list[float] | None = None
+    on_ground: bool | None = None
+    fuse: int | None = None
+    health: float | None = None
+    item: str | None = None
+    count: int | None = None
+    block: str | None = None
+
+
+class _Change(Struct, gc=False):
+    at: list[int]
+    block: str
 
 
 def snapshot_of(bodies: NDArray[Any], slots: NDArray[np.intp] | slice) -> NDArray[Any]:
     chosen = bodies[slots] if isinstance(slots, slice) else bodies.take(slots)
     snapshot = np.zeros(len(chosen), SNAPSHOT)
-    for name in SNAPSHOT.names or ():
+    for name in SNAPSHOT.names or () if len(chosen) else ():
         snapshot[name] = chosen["box"][name] if name in ("lo", "hi") else chosen[name]
     return snapshot
 
 
-def _entities(level: Level) -> list[dict[str, Any]]:
-    rows, slots, words = (
-        level.world.bodies.array,
-        level.entities.slots(traced_only=True),
-        level.entities.words,
-    )
+def frame_of(level: Level) -> Frame:
+    return uncollected(lambda: dict(msgspec.to_builtins(_frame(level))))
+
+
+def encoded_frame(level: Level) -> bytes:
+    """The same as a line of JSON."""
+    return uncollected(lambda: msgspec.json.encode(_frame(level))) + b"\n"
+
+
+def _frame(level: Level) -> Frame:
+    level.carried_over = None
+    return {
+        "tick": level.tick,
+        "entities": _entities(level),
+        "explosions": _explosions(level),
+        "blocks": [_Change(list(cell), now.text) for cell, _, now in level.blocks.net_changes()],
+    }
+
+
+def _entities(level: Level) -> list[_Entity]:
+    rows, slots = level.world.bodies.array, level.entities.slots(traced_only=True)
+    word = level.entities.words.__getitem__
+    ids, names, types, *state, kinds, counts = [rows[column][slots].tolist() for column in _COLUMNS]
+    entities = list(map(_Entity, ids, map(word, names), map(word, types), *state))
+    if kinds.count(_TNT) < len(kinds):
+        details = [rows[column][slots].tolist() for column in ("health", "item", "item_count")]
+        for entity, kind, health, item, item_count in zip(entities, kinds, *details, strict=True):
+            if kind != _TNT:
+                entity.fuse = None
+            if kind & _LIVING:
+                entity.health = health
+            elif kind == _ITEM:
+                entity.item, entity.count = word(item), item_count
+            elif kind == _FALLING_BLOCK:
+                entity.block = word(item)
+    return entities if sum(counts) == len(counts) else _unstacked(entities, counts)
+
+
+def _unstacked(stacks: list[_Entity], counts: list[int]) -> list[_Entity]:
     entities = []
-    for id_, name, type_, pos, motion, on_ground, kind, count, fuse, slot in zip(
-        *(rows[column][slots].tolist() for column in _COLUMNS), strict=True
-    ):
-        entity: dict[str, Any] = {"id": id_} if id_ >= 0 else {}
-        if name:
-            entity["name"] = words[name]
-        entity["type"] = words[type_]
-        entity["pos"] = pos
-        entity["motion"] = motion
-        entity["on_ground"] = on_ground
-        if kind == _TNT:
-            entity["fuse"] = fuse
-        elif kind & _LIVING:
-            entity["health"] = level.world.bodies[slot].health
-        elif kind == _ITEM:
-            item = level.world.bodies[slot]
-            entity["item"], entity["count"] = words[item.item], item.item_count
-        elif kind == _FALLING_BLOCK:
-            entity["block"] = words[level.world.bodies[slot].item]
-        entities.append(entity)
-        for member in range(1, count):
-            entities.append({**entity, "pos": pos[:], "motion": motion[:]})
-            if id_ >= 0:
-                entities[-1]["id"] = id_ + member
+    for stack, count in zip(stacks, counts, strict=True):
+        if count == 1 or stack.id < 0:
+            entities += [stack] * count
+        else:
+            alike = (repeat(value) for value in msgspec.structs.astuple(stack)[1:])
+            entities += map(_Entity, range(stack.id, stack.id + count), *alike)
     return entities
 
 
 def _explosions(level: Level) -> list[dict[str, Any]]:
     if not level.world.explosions:
         return []
-    explosions, cells = level.world.explosions.array, level.world.destroyed.array["cell"].tolist()
+    explosions, cells = level.world.explosions.array, level.world.destroyed.array["cell"]
+    owners = np.arange(len(explosions)).repeat(explosions["destroyed"])
+    ordered = cells[np.lexsort((*cells.T[::-1], owners))].tolist()
     columns = (explosions[key].tolist() for key in ("pos", "power", "first_destroyed", "destroyed"))
     return [
-        {"pos": pos, "power": power, "destroyed": sorted(cells[first : first + count])}
+        {"pos": pos, "power": power, "destroyed": ordered[first : first + count]}
         for pos, power, first, count in zip(*columns, strict=True)
     ]
-
-
-def frame_of(level: Level) -> Frame:
-    return {
-        "tick": level.tick,
-        "entities": _entities(level),
-        "explosions": _explosions(level),
-        "blocks": [{"at": list(cell), "block": now.text} for cell, _, now in level.blocks.net_changes()],
-    }

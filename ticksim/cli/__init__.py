@@ -12,6 +12,7 @@ import typer
 from ticksim.cli.common import BAD_INPUT, note
 from ticksim.errors import TicksimError
 
+INTERRUPTED = 130  # the exit code
 COMMANDS = (
     *("run", "view", "render", "scenes", "new", "inspect"),
     *("test", "diff", "explain", "blast", "lag", "aim", "sweep", "export", "schema"),
@@ -25,10 +26,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
             stream.reconfigure(errors="backslashreplace")  # a cp1252 pipe cannot take every name
     words = sys.argv[1:] if arguments is None else arguments
     try:
-        # Typer itself ends quietly on Ctrl-C (130) and on a closed pipe.
+        # Typer itself ends quietly on a closed pipe.
         _application(words)(arguments, prog_name="ticksim")
     except SystemExit as stop:
         return int(stop.code or 0)
+    except KeyboardInterrupt:
+        return INTERRUPTED
     except TicksimError as error:
         note(f"error: {error}")
     except OSError as error:

@@ -13,6 +13,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from ticksim.errors import InputError
+from ticksim.wording import command_line
+
 if TYPE_CHECKING:
     from ticksim.scene.model import Scene
 
@@ -51,7 +54,10 @@ def load_with_uses(
     from ticksim.scene.entries import check_cell
     from ticksim.scene.loading import load
     from ticksim.scene.model import Use
+    from ticksim.traces.format import is_trace
 
+    if is_trace(source):
+        raise InputError(f"{source} is a trace, not a scene; to replay it: {command_line('view', source)}")
     scene = load(source, game=game, seed=seed, ticks=ticks)
     for cell in uses or ():
         check_cell("--use", cell, get_game(scene.game))

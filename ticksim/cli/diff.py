@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, TypeVar
 
@@ -13,8 +12,9 @@ from ticksim.errors import InputError
 from ticksim.wording import counted, rounded
 
 if TYPE_CHECKING:
+    from ticksim.simulation import Simulation
     from ticksim.traces.comparing import Comparison
-    from ticksim.traces.format import Frame
+    from ticksim.traces.reading import Trace
 
 T = TypeVar("T")
 _MOST_ROWS = 20
@@ -22,9 +22,9 @@ _MOST_ROWS = 20
 
 @dataclass(frozen=True)
 class _Side:
+    run: Trace | Simulation
     label: str
-    frames: Iterator[Frame]
-    ticks: int | None  # None for a recording of the game
+    ticks: int
 
 
 def diff(
@@ -45,7 +45,7 @@ def diff(
     With one scene, --game or --seed given once compares the scene as written with that version or seed.
     The exit code is 0 if the runs are equal and 1 if not.
     """
-    from ticksim.traces.comparing import compare, without_drops
+    from ticksim.traces.comparing import compare
     from ticksim.traces.format import is_trace
 
     if b is None and not (game or seed):
@@ -57,17 +57,12 @@ def diff(
     if all(map(is_trace, sources)) and (game or seed or ticks is not None):
         raise InputError("--game, --seed and --ticks apply to scenes, and a trace cannot be run again")
     left, right = (_side(*chosen, ticks) for chosen in zip(sources, games, seeds, strict=True))
-    frames = [left.frames, right.frames]
-    if with_game := left.ticks is None or right.ticks is None:
-        frames = [without_drops(side) for side in frames]
-    with progress("Comparing", (left.ticks or right.ticks or 0) + 1) as advance:
-        comparison = compare((advance(1) or frame for frame in frames[0]), frames[1])
+    with progress("Comparing", max(left.ticks, right.ticks) + 1) as advance:
+        comparison = compare(left.run, right.run, advance)
     if json:
         print_json(comparison)
     else:
         say(f"A: {left.label}\nB: {right.label}")
-        if with_game:
-            say("Dropped items are left out, as the game draws their flight by chance.")
         _print(comparison)
     raise typer.Exit(1 if comparison.first else 0)
 
@@ -86,20 +81,24 @@ def _side(source: str, game: str | None, seed: int | None, ticks: int | None) ->
 
     if is_trace(source):
         trace = Trace(source)
-        header = trace.header
-        label = f"{source} (game {header.game})" if header else source
-        return _Side(label, trace.frames(), header.ticks if header else None)
+        if not trace.header:
+            return _Side(trace, source, 0)
+        return _Side(trace, f"{source} (game {trace.header.game})", trace.header.ticks)
 
+    from ticksim.files import naming
     from ticksim.scene.loading import load
     from ticksim.simulation import Simulation
 
     scene = load(source, game=game, seed=seed, ticks=ticks)
-    return _Side(f"{source} (game {scene.game}, seed {scene.seed})", Simulation(scene).frames(), scene.ticks)
+    with naming(source):
+        return _Side(Simulation(scene), f"{source} (game {scene.game}, seed {scene.seed})", scene.ticks)
 
 
 def _print(comparison: Comparison) -> None:
-    from ticksim.traces.comparing import shown
+    from ticksim.traces.differences import shown
 
+    if comparison.without_drops:
+        say("Dropped items are left out, as the game draws their flight by chance.")
     first = comparison.first
     if not first:
         say(f"Equal in {counted(comparison.frames, 'frame')}.")

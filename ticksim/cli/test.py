@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections import Counter
 from pathlib import Path
 from textwrap import indent
@@ -41,13 +40,13 @@ def test(
 
     The exit code is 0 if all hold, 1 if one fails, and 2 for bad input or nothing to test.
     """
-    from ticksim.testing.running import run_cases
+    from ticksim.testing.running import run_cases, usable_cores
 
     tally: Counter[str] = Counter()
     cases = [case for path in paths or ["."] for case in _cases(path, game or [], update, tally)]
     runs = sum(seeds if case.expectations else 1 for case in cases)
     with progress("Testing", runs) as advance:
-        for case, outcome in run_cases(cases, seeds, jobs or os.cpu_count() or 1, advance):
+        for case, outcome in run_cases(cases, seeds, jobs or usable_cores(), advance):
             tally[_print(case, outcome)] += 1
     say(
         ", ".join(

@@ -1,21 +1,22 @@
 """A test: one scene in one game version, held against its expectations and its golden trace."""
 
+from collections import deque
 from collections.abc import Callable, Iterator
-from contextlib import nullcontext
 from dataclasses import dataclass
+from itertools import zip_longest
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from ticksim.errors import InputError
-from ticksim.files import naming
+from ticksim.frames import encoded_frame
 from ticksim.game.versions import VERSIONS
 from ticksim.scene.loading import find_scene, load
 from ticksim.scene.model import Scene
 from ticksim.simulation import Simulation
 from ticksim.testing.expectations import Checker, Failure, applying
 from ticksim.testing.finding import golden_games, golden_path
-from ticksim.traces.comparing import difference, shown
+from ticksim.traces.differences import difference, shown
 from ticksim.traces.reading import Trace
 from ticksim.traces.writing import recording
 from ticksim.wording import command_line
@@ -34,32 +35,19 @@ class Case:
 
     def run(self, seed: int, pulse: Callable[[], None] = lambda: None) -> list[Failure]:
         """What fails with this seed. `pulse` is called at every frame."""
-        with naming(self.source):
-            simulation = Simulation(replace(self.scene, seed=seed))
-            checker = Checker(simulation)
+        simulation = Simulation(replace(self.scene, seed=seed))
+        checker = Checker(simulation)
         golden = self.golden if seed == self.scene.seed else None
-        wanted = Trace(golden).frames() if golden and not self.records else None
+        frames = _pulsing(checker.ticks(), pulse)
         departure = None
-        with (
-            recording(simulation, golden, Path(self.source).stem)
-            if golden and self.records
-            else nullcontext() as record
-        ):
-            for tick in checker.ticks():
-                pulse()
-                if record:
+        if golden and self.records:
+            with recording(simulation, golden, Path(self.source).stem) as record:
+                for _ in frames:
                     record()
-                if wanted and not departure:
-                    departure = difference(next(wanted, None), simulation.frame(), tick)
-        if wanted and not departure and (further := next(wanted, None)):
-            departure = difference(further, None, simulation.tick)
-        if not departure:
-            return checker.failures
-        subject = f"{departure.subject}, {departure.field}"
-        return [
-            *checker.failures,
-            Failure(None, departure.tick, subject, shown(departure.a), shown(departure.b)),
-        ]
+        elif golden:
+            departure = _departure(Trace(golden), simulation, frames)
+        deque(frames, maxlen=0)  # the expectations are checked to the end
+        return checker.failures + ([departure] if departure else [])
 
     def report(self, seed: int, failures: list[Failure]) -> str:
         """Wanted and got for each failure, and the command that shows it."""
@@ -72,6 +60,24 @@ class Case:
             if failure.index is None:
                 update = command_line("test", self.source, "--game", self.scene.game, "--update")
                 yield f"  accept: {update}"
+
+
+def _pulsing(ticks: Iterator[int], pulse: Callable[[], None]) -> Iterator[int]:
+    for tick in ticks:
+        pulse()
+        yield tick
+
+
+def _departure(golden: Trace, simulation: Simulation, ticks: Iterator[int]) -> Failure | None:
+    """Runs until the simulation first differs from its golden trace."""
+    lines = (encoded_frame(simulation.level) for _ in ticks)
+    for tick, (wanted, got) in enumerate(zip_longest(golden.lines(), lines)):
+        if wanted != got and (
+            found := difference(wanted and golden.frame(wanted, tick), got and simulation.frame(), tick)
+        ):
+            subject = f"{found.subject}, {found.field}"
+            return Failure(None, min(tick, simulation.tick), subject, shown(found.a), shown(found.b))
+    return None
 
 
 def cases_of(source: str, games: list[str], update: bool = False) -> list[Case]:

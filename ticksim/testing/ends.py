@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 from ticksim.scene.model import Vec
@@ -12,6 +14,9 @@ from ticksim.world.body import Fate
 
 if TYPE_CHECKING:
     from ticksim.simulation import Simulation
+
+_COLUMNS = ("name", "type", "id", "serial", "count", "fate", "pos", "motion", "on_ground", "fuse", "health")
+_FEWEST_TO_MERGE = 8
 
 
 @dataclass(frozen=True)
@@ -44,47 +49,62 @@ class Ends:
         self._departures: list[tuple[int, NDArray[Any]]] = []
 
     def observe(self) -> None:
-        departed = self._simulation.departed
-        if len(departed):
-            self._departures.append((self._simulation.tick, departed))
+        simulation = self._simulation
+        if simulation.level.world.departed and len(departed := simulation.departed):
+            self._departures.append((simulation.tick, _merged(departed)))
 
     def of(self, name: str | None = None) -> list[End]:
         """The entities with this name, or with any name, that have appeared so far, in that order."""
-        return self._among([*self._departures, (self._simulation.tick, self._simulation.snapshot())], name)
+        return self._among(self._departures, name)
 
     def in_this_frame(self, name: str) -> list[End]:
         """Those that are in the world, or have just left it."""
-        simulation = self._simulation
-        return self._among(
-            [(simulation.tick, rows) for rows in (simulation.departed, simulation.snapshot())], name
-        )
+        latest = [(tick, rows) for tick, rows in self._departures[-1:] if tick == self._simulation.tick]
+        return self._among(latest, name)
 
-    def _among(self, frames: list[tuple[int, NDArray[Any]]], name: str | None) -> list[End]:
-        words = self._simulation.words
+    def _among(self, departures: list[tuple[int, NDArray[Any]]], name: str | None) -> list[End]:
+        simulation, words = self._simulation, self._simulation.words
         if name is not None and name not in words:
             return []
         word = words.index(name or "")
-        ends = [
-            self._end(dict(zip(rows.dtype.names or (), row, strict=True)), tick)
-            for tick, rows in frames
-            for row in rows[rows["name"] == word if name else rows["name"] != word].tolist()
-        ]
+        ends: list[End] = []
+        for tick, rows in (*departures, (simulation.tick, simulation.snapshot())):
+            chosen = rows[rows["name"] == word if name else rows["name"] != word]
+            if len(chosen):
+                ends += map(partial(self._end, tick), *(chosen[key].tolist() for key in _COLUMNS))
         return sorted(ends, key=lambda end: end.serial)
 
-    def _end(self, row: dict[str, Any], tick: int) -> End:
+    def _end(self, tick: int, *row: Any) -> End:
+        name, type_, id_, serial, count, fate, pos, motion, on_ground, fuse, health = row
         words = self._simulation.words
-        kind = words[row["type"]]
+        facts = self._simulation.game.entity_types[words[type_]]
         return End(
-            name=words[row["name"]],
-            type=kind,
-            id=row["id"],
-            serial=row["serial"],
-            count=row["count"],
-            fate=Fate(row["fate"]).name.lower().replace("_", " ") if row["fate"] else None,
+            name=words[name],
+            type=words[type_],
+            id=id_,
+            serial=serial,
+            count=count,
+            fate=Fate(fate).name.lower().replace("_", " ") if fate else None,
             tick=tick,
-            pos=tuple(row["pos"].tolist()),
-            motion=tuple(row["motion"].tolist()),
-            on_ground=bool(row["on_ground"]),
-            fuse=row["fuse"] if kind == "tnt" else None,
-            health=row["health"] if self._simulation.game.entity_types[kind].max_health else None,
+            pos=tuple(pos),
+            motion=tuple(motion),
+            on_ground=on_ground,
+            fuse=fuse if facts.name == "tnt" else None,
+            health=health if facts.max_health else None,
         )
+
+
+def _merged(rows: NDArray[Any]) -> NDArray[Any]:
+    """A stack leaves one by one, and may hold a million. Neighbours that left alike become one row again."""
+    if len(rows) < _FEWEST_TO_MERGE:
+        return rows
+    earlier, later = rows[:-1], rows[1:]
+    parts = later["serial"] != earlier["serial"] + earlier["count"]
+    for key in ("name", "type", "fate", "on_ground", "fuse", "health"):
+        parts |= later[key] != earlier[key]
+    for key in ("pos", "motion"):
+        parts |= (later[key] != earlier[key]).any(axis=1)
+    starts = np.flatnonzero(np.concatenate([[True], parts]))
+    merged = rows[starts]
+    merged["count"] = np.add.reduceat(rows["count"], starts)
+    return merged

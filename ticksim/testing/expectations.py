@@ -42,10 +42,7 @@ def applying(scene: Scene) -> dict[int, Expect]:
 
 def check(scene: Scene) -> list[Failure]:
     """Run the scene and return what failed to hold."""
-    checker = Checker(Simulation(scene))
-    for _ in checker.ticks():
-        pass
-    return checker.failures
+    return Checker(Simulation(scene)).run()
 
 
 class Checker:
@@ -70,16 +67,22 @@ class Checker:
             self.observe()
             yield tick
 
+    def run(self) -> list[Failure]:
+        """Run to the end, and return what failed to hold."""
+        for _ in self._simulation.ticks():
+            self.observe()
+        return self.failures
+
     def observe(self) -> None:
-        simulation = self._simulation
+        simulation, tick = self._simulation, self._simulation.tick
         self.ends.observe()
-        if self._needs_explosions and len(simulation.explosions):
-            self._explosions[simulation.tick] = simulation.explosions
-            self._destroyed[simulation.tick] = simulation.destroyed
-        for index in self._due.get(simulation.tick, ()):
+        if self._needs_explosions and simulation.level.world.explosions:
+            self._explosions[tick] = simulation.explosions
+            self._destroyed[tick] = simulation.destroyed
+        for index in self._due.get(tick, ()):
             expect = simulation.scene.expect[index]
             self.failures += [
-                Failure(index, tick, *miss, expect.about) for tick, miss in self._misses(expect)
+                Failure(index, when, *miss, expect.about) for when, miss in self._misses(expect)
             ]
 
     def _misses(self, expect: Expect) -> Iterator[tuple[int, Miss]]:
@@ -112,8 +115,9 @@ class Checker:
             gap, tick, centre = min(nearest, default=(np.inf, now, None))
             if gap > tolerance:
                 yield tick, ("an explosion", wanted, f"the nearest at {exact(centre)}" if centre else "none")
+        centres = self._centres(ends)
         for end in ends:
-            centre = self._centre(end)
+            centre = centres.get(end.serial)
             if centre is None:
                 yield end.tick, (f"the explosion of {end.name}", wanted, f"none: {_whereabouts(end)}")
                 return
@@ -123,11 +127,17 @@ class Checker:
                 yield end.tick, (f"the explosion of {end.name}", wanted + when, got)
                 return
 
-    def _centre(self, end: End) -> list[float] | None:
-        """Where this entity exploded, if it did."""
-        rows = self._explosions.get(end.tick)
-        centres = [] if rows is None else rows["pos"][rows["serial"] == end.serial]
-        return centres[0].tolist() if len(centres) else None
+    def _centres(self, ends: list[End]) -> dict[int, list[float]]:
+        """Where those that exploded did so, by their serial."""
+        serials: dict[int, list[int]] = defaultdict(list)
+        for end in ends:
+            serials[end.tick].append(end.serial)
+        centres: dict[int, list[float]] = {}
+        for tick in serials.keys() & self._explosions.keys():
+            rows = self._explosions[tick]
+            theirs = np.isin(rows["serial"], serials[tick])
+            centres.update(zip(rows["serial"][theirs].tolist(), rows["pos"][theirs].tolist(), strict=True))
+        return centres
 
     def _of_world(self, expect: Expect) -> Iterator[tuple[int, Miss]]:
         simulation = self._simulation

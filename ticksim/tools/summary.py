@@ -50,9 +50,8 @@ class Summariser:
         self._ends.observe()
         for name, states in self._followed.items():
             states += self._ends.in_this_frame(name)
-        if len(simulation.explosions):
+        if simulation.level.world.explosions:
             self._volleys += _merged(simulation.explosions, simulation.tick)
-        if len(simulation.destroyed):
             self._destroyed.update(simulation.destroyed_blocks())
 
     def summary(self) -> Summary:

@@ -1,27 +1,23 @@
 """Where two runs part, and how far apart they end."""
 
+from __future__ import annotations
+
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from itertools import zip_longest
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING
 
+import msgspec
+
+from ticksim.garbage import uncollected
+from ticksim.traces.differences import Difference, Record, difference
 from ticksim.traces.format import Frame
-from ticksim.wording import exact
+from ticksim.traces.reading import Trace
 
-Record: TypeAlias = dict[str, Any]
-
-
-@dataclass(frozen=True)
-class Difference:
-    """A value is None on the side that lacks it."""
-
-    tick: int
-    subject: str
-    field: str
-    a: Any
-    b: Any
+if TYPE_CHECKING:
+    from ticksim.simulation import Simulation
 
 
 @dataclass(frozen=True)
@@ -43,107 +39,62 @@ class Comparison:
     partings: list[Parting]  # the widest first
     destroyed_only_in_a: int
     destroyed_only_in_b: int
+    without_drops: bool  # no seed pins where the game throws them, so its recordings cannot agree on that
 
 
-def compare(a: Iterable[Frame], b: Iterable[Frame]) -> Comparison:
-    """Reads both runs to their ends, a frame at a time."""
-    first, frames = None, 0
-    sides = _Aftermath(), _Aftermath()
-    last_equal = None
-    for frames, pair in enumerate(zip_longest(a, b), 1):
-        first = first or difference(*pair, tick=frames - 1)
+def compare(
+    a: Trace | Simulation, b: Trace | Simulation, advance: Callable[[int], None] = lambda frames: None
+) -> Comparison:
+    """Reads traces, and runs new simulations, to their ends, a frame at a time."""
+    without_drops = any(isinstance(run, Trace) and run.header is None for run in (a, b))
+    left, right = _Side(a, without_drops), _Side(b, without_drops)
+    first, tick, last_equal = None, -1, None
+    for tick, (line_a, line_b) in enumerate(zip_longest(left.lines(), right.lines())):
+        advance(1)
         if not first:
-            last_equal = pair[0]
-            continue
-        for side, frame in zip(sides, pair, strict=True):
-            side.add(last_equal)
-            side.add(frame)
-        last_equal = None
-    in_a, in_b = (side.destroyed for side in sides)
-    return Comparison(frames, first, _partings(*sides), len(in_a - in_b), len(in_b - in_a))
-
-
-def difference(a: Frame | None, b: Frame | None, tick: int) -> Difference | None:
-    """The first thing in which two frames differ. None stands for a run that has ended."""
-    if a is None or b is None:
-        return Difference(tick, "the run", "state", *("ended" if x is None else "going on" for x in (a, b)))
-    if a == b:
-        return None
-    # Explosions come first, as they are the likelier cause of the rest.
-    found = (*_of_explosions(a, b), *_of_entities(a, b), *_of_blocks(a, b))
-    return Difference(tick, *found[0]) if found else None
-
-
-def without_drops(frames: Iterable[Frame]) -> Iterator[Frame]:
-    """Where drops fly is chance that a scene does not pin, so the game's own recordings differ in it."""
-    for frame in frames:
-        yield frame | {"entities": [e for e in frame["entities"] if e["type"] != "item" or "id" in e]}
-
-
-def shown(value: Any) -> str:
-    return "none" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
-
-
-def _first_unequal(a: list[Record], b: list[Record]) -> Iterator[tuple[int, Record, Record]]:
-    for index, (left, right) in enumerate(zip_longest(a, b, fillvalue={})):
-        if left != right:
-            yield index, left, right
-            return
-
-
-def _first_key(a: Record, b: Record) -> str:
-    return next(key for key in a | b if a.get(key) != b.get(key))
-
-
-def _of_explosions(a: Frame, b: Frame) -> Iterator[tuple[str, str, Any, Any]]:
-    for index, left, right in _first_unequal(a["explosions"], b["explosions"]):
-        subject, key = f"explosion {index + 1}", _first_key(left, right)
-        if key == "destroyed":
-            cells = [set(map(tuple, side[key])) for side in (left, right)]
-            cell = min(cells[0] ^ cells[1], default=None)
-            if cell:
-                yield (
-                    subject,
-                    f"block {exact(cell)}",
-                    *("destroyed" if cell in c else "spared" for c in cells),
-                )
-                return
-        yield subject, key, left.get(key), right.get(key)
-
-
-def _of_entities(a: Frame, b: Frame) -> Iterator[tuple[str, str, Any, Any]]:
-    for _, left, right in _first_unequal(a["entities"], b["entities"]):
-        if left and right and left.get("id") == right.get("id"):
-            key = _first_key(left, right)
-            yield _label(left), key, left.get(key), right.get(key)
-        elif not right or (left and "id" in left and all(e.get("id") != left["id"] for e in b["entities"])):
-            yield _label(left), "pos", left["pos"], None
-        else:
-            yield _label(right), "pos", None, right["pos"]
-
-
-def _of_blocks(a: Frame, b: Frame) -> Iterator[tuple[str, str, Any, Any]]:
-    left, right = ({tuple(change["at"]): change["block"] for change in x["blocks"]} for x in (a, b))
-    if left != right:
-        cell, _ = min(left.items() ^ right.items())
-        yield f"block {exact(cell)}", "state", left.get(cell, "unchanged"), right.get(cell, "unchanged")
-
-
-def _label(entity: Record) -> str:
-    details = ([entity["type"]] if "name" in entity else []) + (
-        [f"id {entity['id']}"] if "id" in entity else []
-    )
-    return f"{entity.get('name', entity['type'])} ({', '.join(details) or 'made by the world'})"
+            if line_a != line_b:  # equal text needs no decoding
+                first = difference(left.frame(line_a, tick), right.frame(line_b, tick), tick)
+            if not first:
+                last_equal = line_a
+                continue
+            left.remember(left.frame(last_equal, tick - 1))
+            right.last_seen = left.last_seen.copy()
+            left.destroyed.clear()
+        left.remember(left.frame(line_a, tick))
+        right.remember(right.frame(line_b, tick))
+    only_in_a, only_in_b = len(left.destroyed - right.destroyed), len(right.destroyed - left.destroyed)
+    return Comparison(tick + 1, first, _partings(left, right), only_in_a, only_in_b, without_drops)
 
 
 @dataclass
-class _Aftermath:
-    """One run from the last equal frame on."""
+class _Side:
+    """One run, and what it did from the last equal frame on."""
 
+    run: Trace | Simulation
+    without_drops: bool
     last_seen: dict[object, tuple[int, Record]] = field(default_factory=dict)
     destroyed: set[tuple[int, ...]] = field(default_factory=set)
 
-    def add(self, frame: Frame | None) -> None:
+    def lines(self) -> Iterator[bytes]:
+        run = self.run
+        if isinstance(run, Trace):
+            return run.lines()
+        from ticksim.frames import encoded_frame  # two traces are compared without loading the engine
+
+        return (encoded_frame(run.level) for _ in run.ticks())
+
+    def frame(self, line: bytes | None, tick: int) -> Frame | None:
+        if line is None:
+            return None
+        if isinstance(self.run, Trace):
+            frame = self.run.frame(line, tick)
+        else:
+            frame = uncollected(lambda: msgspec.json.decode(line))
+        if self.without_drops:
+            frame["entities"] = [e for e in frame["entities"] if e["type"] != "item" or "id" in e]
+        return frame
+
+    def remember(self, frame: Frame | None) -> None:
         if frame:
             # Entities that the world made have no id, so only the last of each type is followed.
             self.last_seen.update({e.get("id", e["type"]): (frame["tick"], e) for e in frame["entities"]})
@@ -159,7 +110,7 @@ class _Aftermath:
         return groups
 
 
-def _partings(a: _Aftermath, b: _Aftermath) -> list[Parting]:
+def _partings(a: _Side, b: _Side) -> list[Parting]:
     partings = []
     others = b.by_name()
     for name, group in a.by_name().items():

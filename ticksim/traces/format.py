@@ -1,5 +1,9 @@
 """What a line of a trace holds. docs/traces.md describes it for users."""
 
+import gzip
+import zlib
+from contextlib import suppress
+from io import BufferedIOBase
 from pathlib import Path
 from typing import Annotated, Any, NotRequired, TypeAlias, TypedDict
 
@@ -11,6 +15,7 @@ from ticksim.scene.model import Chunks
 FORMAT = 1
 SECTION_SHAPE = (16, 16, 16)  # y, z, x
 CELL_TYPE = "<u2"
+_OPENING = b'{"tick":0,'
 
 Frame: TypeAlias = dict[str, Any]
 _Vector: TypeAlias = Annotated[list[float], Meta(min_length=3, max_length=3)]
@@ -70,8 +75,18 @@ class Header(Struct, omit_defaults=True):
 
 
 def is_trace(path: str | Path) -> bool:
-    """Whether the name is that of a trace."""
-    return str(path).lower().endswith((".jsonl", ".jsonl.gz"))
+    """By its name or, as a trace can be recorded under any name, by its first key."""
+    if str(path).lower().endswith((".jsonl", ".jsonl.gz")):
+        return True
+    with suppress(OSError, ValueError, EOFError, zlib.error):
+        if Path(path).is_file():  # a pipe can be read only once
+            with opened(Path(path)) as file:
+                return file.read(len(_OPENING)) == _OPENING
+    return False
+
+
+def opened(path: Path) -> BufferedIOBase:
+    return gzip.open(path) if is_compressed(path) else path.open("rb")
 
 
 def is_compressed(path: Path) -> bool:

@@ -12,10 +12,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ticksim.errors import InputError
+from ticksim.files import existing_file
 from ticksim.game.blocks import BlockState
 from ticksim.game.catalogue import get_game
+from ticksim.garbage import uncollected
 from ticksim.scene.model import Scene
-from ticksim.traces.format import CELL_TYPE, FORMAT, SECTION_SHAPE, Frame, FrameRecord, Header, is_compressed
+from ticksim.traces.format import CELL_TYPE, FORMAT, SECTION_SHAPE, Frame, FrameRecord, Header, opened
 
 T = TypeVar("T")
 _SECTION_BYTES = 2 * 16**3
@@ -32,7 +34,7 @@ class Trace:
     """A trace file. `header` is None for a recording of the game, which has none."""
 
     def __init__(self, path: str | Path) -> None:
-        self.path = Path(path)
+        self.path = existing_file(Path(path))
         number, first = next(self._numbered_lines(), (0, b""))
         if not first:
             raise InputError(f"{self.path}: the trace is empty")
@@ -60,7 +62,7 @@ class Trace:
 
     def frame(self, line: bytes, tick: int) -> Frame:
         """The frame that one of `lines()` holds."""
-        return cast(Frame, self._decoded(line, FrameRecord, f"tick {tick}"))
+        return cast(Frame, uncollected(lambda: self._decoded(line, FrameRecord, f"tick {tick}")))
 
     def scene(self) -> Scene | None:
         """The scene that was run, if the trace carries it."""
@@ -92,7 +94,7 @@ class Trace:
     def _numbered_lines(self) -> Iterator[tuple[int, bytes]]:
         number = 0
         try:
-            with gzip.open(self.path) if is_compressed(self.path) else self.path.open("rb") as file:
+            with opened(self.path) as file:
                 for number, line in enumerate(file, 1):
                     if not line.isspace():
                         yield number, line.removeprefix(codecs.BOM_UTF8)

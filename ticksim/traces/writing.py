@@ -1,22 +1,18 @@
 """Recording a run, one frame at a time."""
 
-from __future__ import annotations
-
 import gzip
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import msgspec
 
 from ticksim.errors import InputError
 from ticksim.files import replacing
+from ticksim.frames import encoded_frame
+from ticksim.simulation import Simulation
 from ticksim.traces.format import CELL_TYPE, FORMAT, Header, StartingWorld, is_compressed
-
-if TYPE_CHECKING:
-    from ticksim.simulation import Simulation
 
 
 def write_trace(simulation: Simulation, path: str | Path, name: str = "") -> None:
@@ -31,15 +27,12 @@ def recording(simulation: Simulation, path: str | Path, name: str = "") -> Itera
     """Gives a function to call at frame 0 and after each step. The file appears only when it is whole."""
     if simulation.tick != 0:
         raise InputError(f"a trace starts at tick 0, and this simulation is at tick {simulation.tick}")
-    encoder = msgspec.json.Encoder()
-    line = bytearray()
 
     def record() -> None:
-        frame = simulation.frame()
+        line = encoded_frame(simulation.level)
         if simulation.tick == 0:
-            frame = {"tick": 0} | msgspec.to_builtins(_header(simulation, name)) | frame
-        encoder.encode_into(frame, line)
-        line.extend(b"\n")
+            header = msgspec.json.encode(_header(simulation, name))
+            line = line.replace(b",", b",%b," % header[1:-1], 1)  # its keys follow "tick"
         stream.write(line)
 
     with replacing(Path(path)) as file:

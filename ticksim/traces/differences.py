@@ -1,0 +1,84 @@
+"""The first thing in which two frames differ."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain, zip_longest
+from typing import Any, TypeAlias
+
+from ticksim.traces.format import Frame
+from ticksim.wording import exact
+
+Record: TypeAlias = dict[str, Any]
+_Found: TypeAlias = Iterator[tuple[str, str, Any, Any]]
+
+
+@dataclass(frozen=True)
+class Difference:
+    """A value is None on the side that lacks it."""
+
+    tick: int
+    subject: str
+    field: str
+    a: Any
+    b: Any
+
+
+def difference(a: Frame | None, b: Frame | None, tick: int) -> Difference | None:
+    """None in place of a frame stands for a run that has ended."""
+    if a is None or b is None:
+        return Difference(tick, "the run", "state", *("ended" if x is None else "going on" for x in (a, b)))
+    if a == b:
+        return None
+    # Explosions come first, as they are the likelier cause of the rest.
+    found = next(chain(_of_explosions(a, b), _of_entities(a, b), _of_blocks(a, b)), None)
+    return found and Difference(tick, *found)
+
+
+def shown(value: Any) -> str:
+    return "none" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def _unequal(a: list[Record], b: list[Record]) -> Iterator[tuple[int, Record, Record]]:
+    pairs = enumerate(zip_longest(a, b, fillvalue={}))
+    return ((index, left, right) for index, (left, right) in pairs if left != right)
+
+
+def _first_key(a: Record, b: Record) -> str:
+    return next(key for key in a | b if a.get(key) != b.get(key))
+
+
+def _of_explosions(a: Frame, b: Frame) -> _Found:
+    for index, left, right in _unequal(a["explosions"], b["explosions"]):
+        subject, key = f"explosion {index + 1}", _first_key(left, right)
+        if key != "destroyed":
+            yield subject, key, left.get(key), right.get(key)
+            continue
+        in_a, in_b = (set(map(tuple, side[key])) for side in (left, right))
+        if cell := min(in_a ^ in_b, default=None):
+            fates = ("destroyed", "spared") if cell in in_a else ("spared", "destroyed")
+            yield subject, f"block {exact(cell)}", *fates
+
+
+def _of_entities(a: Frame, b: Frame) -> _Found:
+    for _, left, right in _unequal(a["entities"], b["entities"]):
+        if left and right and left.get("id") == right.get("id"):
+            key = _first_key(left, right)
+            yield _label(left), key, left.get(key), right.get(key)
+        elif not right or (left and "id" in left and all(e.get("id") != left["id"] for e in b["entities"])):
+            yield _label(left), "pos", left["pos"], None
+        else:
+            yield _label(right), "pos", None, right["pos"]
+
+
+def _of_blocks(a: Frame, b: Frame) -> _Found:
+    left, right = ({tuple(change["at"]): change["block"] for change in x["blocks"]} for x in (a, b))
+    if left != right:
+        cell, _ = min(left.items() ^ right.items())
+        yield f"block {exact(cell)}", "state", left.get(cell, "unchanged"), right.get(cell, "unchanged")
+
+
+def _label(entity: Record) -> str:
+    origin = f"id {entity['id']}" if "id" in entity else "made by the world"
+    if "name" in entity:
+        return f"{entity['name']} ({entity['type']}, {origin})"
+    return f"{entity['type']} ({origin})"
