@@ -1,4 +1,9 @@
-"""Every example in the README and the manual runs, page by page, in an empty folder."""
+"""Every example in the README and the manual runs, page by page, in an empty folder.
+
+A block with title="FILE" is written to that file. A `python` block is executed. In an `sh` block each
+`ticksim` line is run, and must exit with 0 or as its "# exits N" says. Each line of a `text output` block,
+but for "...", must be among what the `sh` block before it printed.
+"""
 
 import itertools
 import re
@@ -39,6 +44,7 @@ def run_command(line, monkeypatch, capsys):
     assert code == (int(wanted[1]) if wanted else 0), f"{line}\n{output.out}{output.err}"
     if target:
         Path(target).write_text(output.out, encoding="utf-8")
+    return output.out.splitlines()
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -47,6 +53,7 @@ def test_examples_run(page, tmp_path, monkeypatch, capsys):
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
     module = types.ModuleType("example")  # dataclasses look their module up
     monkeypatch.setitem(sys.modules, module.__name__, module)
+    printed = []
     for _, language, info, indented in BLOCK.findall(page.read_text(encoding="utf-8")):
         text = dedent(indented)
         if title := re.search(r'title="([^"]+)"', info):
@@ -54,10 +61,13 @@ def test_examples_run(page, tmp_path, monkeypatch, capsys):
             Path(title[1]).write_text(text, encoding="utf-8")
         if language == "python":
             exec(compile(text, page.name, "exec"), vars(module))
+        elif language == "text" and "output" in info.split():
+            assert [line for line in text.splitlines() if line not in [*printed, "..."]] == []
         elif language == "sh":
+            printed.clear()
             for line in text.replace("\\\n", " ").splitlines():
                 if line.startswith("ticksim "):
-                    run_command(line.rstrip(), monkeypatch, capsys)
+                    printed += run_command(line.rstrip(), monkeypatch, capsys)
                 elif line.startswith("pytest ") and page_has_written_tests():
                     assert pytest.main([*shlex.split(line, comments=True)[1:], "-q"]) == 0, line
 

@@ -75,7 +75,7 @@ def _frame(level: Level) -> Frame:
         "tick": level.tick,
         "entities": _entities(level),
         "explosions": _explosions(level),
-        "blocks": [_Change(list(cell), now.text) for cell, _, now in level.blocks.net_changes()],
+        "blocks": _blocks(level),
     }
 
 
@@ -120,3 +120,11 @@ def _explosions(level: Level) -> list[dict[str, Any]]:
         {"pos": pos, "power": power, "destroyed": ordered[first : first + count]}
         for pos, power, first, count in zip(*columns, strict=True)
     ]
+
+
+def _blocks(level: Level) -> list[_Change]:
+    if not level.world.changes:
+        return []
+    changes, states = level.blocks.net_changes(), level.blocks.palette.states
+    texts = [states[number].text for number in changes["after"].tolist()]
+    return list(map(_Change, changes["cell"].tolist(), texts))

@@ -89,7 +89,6 @@ class Simulation:
 
     def frame(self) -> Frame:
         """The present frame of the trace."""
-        self.level.carried_over = None
         return frame_of(self.level)
 
     def ticks(self) -> Iterator[int]:
@@ -224,7 +223,11 @@ class Simulation:
 
     def block_changes(self) -> list[tuple[Cell, BlockState, BlockState]]:
         """Each cell that differs from the frame before, with its state then and now."""
-        return self.level.blocks.net_changes()
+        if not self.level.world.changes:
+            return []
+        changes, states = self.level.blocks.net_changes(), self.level.blocks.palette.states
+        columns = (changes[key].tolist() for key in ("cell", "before", "after"))
+        return [(tuple(cell), states[then], states[now]) for cell, then, now in zip(*columns, strict=True)]
 
     def starting_blocks(self) -> tuple[list[BlockState], NDArray[np.int32], NDArray[np.uint16]]:
         """The world before this frame's changes: a palette, and each section's corner and cells [y, z, x]."""

@@ -9,6 +9,7 @@ import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -63,6 +64,15 @@ def load_with_uses(
         check_cell("--use", cell, get_game(scene.game))
         scene.uses.append(Use(cell, tick=min(1, scene.ticks)))
     return scene
+
+
+def refuse_clashes(inputs: list[str], outputs: list[Path | None]) -> None:
+    """No output may take the place of an input, or of another output."""
+    taken = {Path(source).resolve() for source in inputs}
+    for output in filter(None, outputs):
+        if output.resolve() in taken:
+            raise InputError(f"{output}: this run already uses that file; choose another name")
+        taken.add(output.resolve())
 
 
 def printable(text: str) -> str:

@@ -23,9 +23,7 @@ def print_summary(source: str, scene: Scene, summary: Summary) -> None:
     say(f"{Path(source).stem}: {scene.about}" if scene.about else source)
     say(f"Game {summary.game}, seed {summary.seed}, {counted(summary.ticks, 'tick')}")
     if is_schematic(Path(source)) and not scene.uses:
-        say(
-            f"Nothing was clicked; --use X Y Z does that. To see what can be: {command_line('inspect', source)}"
-        )
+        say(f"Nothing was clicked. --use X Y Z clicks a block; see: {command_line('inspect', source)}")
     say()
     _print_explosions(summary.explosions)
     say(f"Blocks destroyed: {_totals(summary.destroyed)}")

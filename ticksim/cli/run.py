@@ -19,8 +19,8 @@ from ticksim.cli.common import (
     load_with_uses,
     print_json,
     progress,
+    refuse_clashes,
 )
-from ticksim.errors import InputError
 
 if TYPE_CHECKING:
     from ticksim.scene.model import Scene
@@ -54,20 +54,12 @@ def run(
     with naming("--follow"):
         names = {spawn.name for spawn in scene.entities if spawn.name}
         followed = [known_name(name, names) for name in follow or ()]
-    _refuse_clashes([source, *(placement.file for placement in scene.schematics)], [trace, csv])
+    refuse_clashes([source, *(placement.file for placement in scene.schematics)], [trace, csv])
     summary = _simulate(source, scene, followed, trace, csv)
     if json:
         print_json(summary)
     else:
         print_summary(source, scene, summary)
-
-
-def _refuse_clashes(inputs: list[str], outputs: list[Path | None]) -> None:
-    taken = {Path(source).resolve() for source in inputs}
-    for output in filter(None, outputs):
-        if output.resolve() in taken:
-            raise InputError(f"{output}: this run already uses that file; choose another name")
-        taken.add(output.resolve())
 
 
 def _simulate(source: str, scene: Scene, follow: list[str], trace: Path | None, csv: Path | None) -> Summary:

@@ -72,9 +72,10 @@ def _departure(golden: Trace, simulation: Simulation, ticks: Iterator[int]) -> F
     """Runs until the simulation first differs from its golden trace."""
     lines = (encoded_frame(simulation.level) for _ in ticks)
     for tick, (wanted, got) in enumerate(zip_longest(golden.lines(), lines)):
-        if wanted != got and (
-            found := difference(wanted and golden.frame(wanted, tick), got and simulation.frame(), tick)
-        ):
+        if wanted == got:  # equal text needs no decoding
+            continue
+        frames = golden.frame(wanted, tick) if wanted else None, simulation.frame() if got else None
+        if found := difference(*frames, tick):
             subject = f"{found.subject}, {found.field}"
             return Failure(None, min(tick, simulation.tick), subject, shown(found.a), shown(found.b))
     return None

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ticksim.scene.decoding import entry_label
+from ticksim.scene.entries import matches
 from ticksim.scene.expectations import require_reachable
 from ticksim.scene.model import Expect, Scene, Vec
 from ticksim.simulation import Simulation
@@ -142,9 +143,8 @@ class Checker:
     def _of_world(self, expect: Expect) -> Iterator[tuple[int, Miss]]:
         simulation = self._simulation
         if expect.block and expect.at:
-            wanted, got = simulation.game.state(expect.block), simulation.block(expect.at)
-            written = [pair.partition("=")[0] for pair in expect.block.partition("[")[2].split(",") if pair]
-            if got.name != wanted.name or any(got.properties[k] != wanted.properties[k] for k in written):
+            got = simulation.block(expect.at)
+            if not matches(got, expect.block, simulation.game):
                 yield simulation.tick, (f"the block at {exact(expect.at)}", expect.block, got.text)
         if expect.intact:
             lost = {tick: cells[_gap(cells, expect.intact) <= 0] for tick, cells in self._destroyed.items()}

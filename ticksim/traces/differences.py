@@ -39,7 +39,7 @@ def shown(value: Any) -> str:
 
 
 def _unequal(a: list[Record], b: list[Record]) -> Iterator[tuple[int, Record, Record]]:
-    pairs = enumerate(zip_longest(a, b, fillvalue={}))
+    pairs = enumerate(zip_longest(a, b, fillvalue=Record()))
     return ((index, left, right) for index, (left, right) in pairs if left != right)
 
 

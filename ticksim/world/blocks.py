@@ -3,6 +3,8 @@
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from itertools import product
+from operator import is_not
+from typing import Any
 
 import esper
 import numpy as np
@@ -155,20 +157,19 @@ class Blocks(dict[Cell, BlockState]):
                 self.pop((x, y, z), None)
                 self.forget_entity((x, y, z))
 
-    def _states_before(self) -> dict[Cell, int]:
-        changes = self._world.changes.array[::-1]  # so that the earliest change of a cell wins
-        return dict(zip(map(tuple, changes["cell"].tolist()), changes["before"].tolist(), strict=True))
-
-    def net_changes(self) -> list[tuple[Cell, BlockState, BlockState]]:
-        """Each cell that differs from the frame before, with its state then and now, by position."""
-        if not self._world.changes:
-            return []
-        states = self.palette.states
-        return [
-            (cell, states[before], now)
-            for cell, before in sorted(self._states_before().items())
-            if (now := self[cell]) is not states[before]
-        ]
+    def net_changes(self) -> NDArray[Any]:
+        """One `Change` for each cell that differs from the frame before, by position."""
+        changes = self._world.changes.array
+        changes = changes.take(np.lexsort(changes["cell"].T[::-1]))  # stable, so each cell's stay in order
+        is_first = np.ones(len(changes) + 1, bool)
+        is_first[1:-1] = (changes["cell"][1:] != changes["cell"][:-1]).any(axis=1)
+        net = changes.compress(is_first[:-1])
+        net["after"] = changes["after"][is_first[1:]]
+        # One state has several numbers if its shape varies.
+        before, after = (
+            map(self.palette.states.__getitem__, net[key].tolist()) for key in ("before", "after")
+        )
+        return net.compress(list(map(is_not, before, after)))
 
     def sections_before_changes(self) -> tuple[list[BlockState], NDArray[np.int32], NDArray[np.uint16]]:
         """The palette, each section's lowest corner, and a copy of its state numbers as [y, z, x]."""
@@ -177,7 +178,8 @@ class Blocks(dict[Cell, BlockState]):
         cells = self._world.cells.array.reshape(-1, 16, 16, 16)[1:].copy()
         corners = entries["position"] * 16
         numbers = {(x, y, z): number for number, (x, y, z) in enumerate(corners.tolist())}
-        for (x, y, z), before in self._states_before().items():
+        changes = self.net_changes()
+        for (x, y, z), before in zip(changes["cell"].tolist(), changes["before"].tolist(), strict=True):
             cells[numbers[x & ~15, y & ~15, z & ~15], y & 15, z & 15, x & 15] = before
         return list(self.palette.states), corners.astype(np.int32), cells
 

@@ -74,7 +74,7 @@ def put(world: World, cell: Cell, state: int) -> None:
     if world.records_changes:
         change = world.changes.add()
         change.cell = cell
-        change.before = before
+        change.before, change.after = before, state
 
 
 @compiled

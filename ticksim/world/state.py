@@ -27,6 +27,7 @@ class Change(Record):
 
     cell: Cell
     before: int
+    after: int
 
 
 class Direction(Record):

@@ -1,0 +1,160 @@
+"""ticksim test, golden traces and the pytest plugin."""
+
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from ticksim.cli import main
+from ticksim.scene.loading import load
+from ticksim.testing import running
+from ticksim.testing.cases import cases_of
+from ticksim.testing.expectations import check
+
+pytest_plugins = ["pytester"]
+
+SCENE = """ticks = 4
+[rules]
+doTileDrops = false
+[[blocks]]
+block = "dirt"
+from = [-4, 61, -4]
+to = [4, 63, 4]
+[[entities]]
+type = "tnt"
+name = "charge"
+pos = [0.5, 64, 0.5]
+fuse = 2
+"""
+HOLDS = SCENE + '[[expect]]\nentity = "charge"\nalive = false\n'
+FAILS = SCENE + '[[expect]]\nabout = "still there"\nentity = "charge"\nalive = true\ntick = 3\n'
+BY_CHANCE = SCENE + '[[expect]]\nblock = "air"\nat = [3, 62, 0]\n'
+
+
+@pytest.fixture(autouse=True)
+def in_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def run_test(capsys):
+    def run_test(*words, exits):
+        code = main(["test", *words])
+        output = "".join(capsys.readouterr())
+        assert code == exits, output
+        return output
+
+    return run_test
+
+
+def write(name, text):
+    Path(name).parent.mkdir(exist_ok=True)
+    Path(name).write_text(text, encoding="utf-8")
+    return name
+
+
+def test_a_folder_is_searched_for_scenes_only(run_test):
+    write("deep/a.toml", HOLDS), write("b.toml", SCENE), write(".hidden/c.toml", FAILS)
+    write("pyproject.toml", '[project]\nname = "x"'), write("data.json", '{"entities": ["x"]}')
+    assert "3 passed, 3 skipped" in run_test("--game", "all", exits=0)
+
+
+def test_a_failure_says_how_to_look_at_it(run_test):
+    output = run_test(write("my cannon.toml", FAILS), exits=1)
+    assert "still there" in output
+    assert "wanted: alive" in output
+    assert "gone (exploded) in tick 2" in output
+    command = shlex.split(output.partition("look:")[2].splitlines()[0])
+    assert command == ["ticksim", "view", "my cannon.toml", "--game", "26.1", "--seed", "0", "--tick", "3"]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (HOLDS.replace('entity = "charge"', 'entity = "chrage"'), "did you mean 'charge'"),
+        (HOLDS.replace("[[expect]]", "[[expcet]]"), "did you mean 'expect'"),
+        (HOLDS + "tick = 5", "past the end"),
+        (HOLDS + "oops", "not valid TOML"),
+    ],
+)
+def test_a_mistake_is_an_error_and_the_rest_still_runs(run_test, text, message):
+    write("a.toml", text), write("b.toml", HOLDS)
+    output = run_test(".", exits=2)
+    assert message in output
+    assert "1 passed, 1 in error" in output
+
+
+def test_nothing_to_test_is_an_error(run_test):
+    assert "nothing to test" in run_test(".", exits=2)
+    assert "nothing to test" in run_test(write("a.toml", SCENE), exits=2)
+
+
+def test_seeds_are_counted(run_test):
+    write("a.toml", BY_CHANCE)
+    failing = [seed for seed in range(40) if check(load("a.toml", seed=seed))]
+    assert 0 < len(failing) < 40
+    wanted = f"holds in {40 - len(failing)} of 40 seeds; first failure: seed {failing[0]}"
+    assert wanted in run_test("a.toml", "--seeds", "40", exits=1)
+
+
+def test_workers_find_the_same_as_one_process(monkeypatch):
+    cases = cases_of(write("a.toml", BY_CHANCE), ["all"])
+    alone = list(running.run_cases(cases, 20, cores=1))
+    monkeypatch.setattr(running, "_SECONDS_ALONE", 0)
+    monkeypatch.setattr(running.Future, "cancel", lambda self: False)  # leave the work to them
+    assert list(running.run_cases(cases, 20, cores=2)) == alone
+
+
+def test_a_golden_trace_notices_a_change(run_test):
+    run_test(write("a.toml", SCENE), "--update", exits=0)
+    golden = Path("a.26.1.golden.jsonl.gz").read_bytes()
+    write("a.toml", "# a comment\n" + SCENE)
+    assert "golden trace" in run_test(".", "--seeds", "3", exits=0)
+    for old, new, said in [
+        ("fuse = 2", "fuse = 3", "tick 0: charge (tnt, id 0), fuse"),
+        ("ticks = 4", "ticks = 3", "got:    ended"),
+        ("ticks = 4", "ticks = 5", "wanted: ended"),
+        ('"dirt"', '"stone"', "tick 2: explosion 1"),
+    ]:
+        write("a.toml", SCENE.replace(old, new))
+        assert said in run_test("a.toml", exits=1)
+    assert Path("a.26.1.golden.jsonl.gz").read_bytes() == golden
+    run_test("a.toml", "--update", exits=0)
+    run_test("a.toml", exits=0)
+
+
+def test_a_golden_trace_is_never_passed_over(run_test):
+    run_test(write("a.toml", HOLDS), "--update", exits=0)
+    write("a.toml", 'game = "1.16.5"\n' + HOLDS)
+    assert "golden trace is for game 26.1" in run_test("a.toml", exits=2)
+    write("a.toml", HOLDS)
+    golden = Path("a.26.1.golden.jsonl.gz")
+    golden.write_bytes(golden.read_bytes()[:-20])
+    assert "cut off" in run_test("a.toml", exits=2)
+
+
+def test_bundled_scenes_get_no_golden_trace(run_test):
+    assert "ticksim new" in run_test("crater", "--update", exits=2)
+
+
+def test_pytest_collects_scenes(pytester):
+    pytester.makefile(".toml", good=HOLDS, bad=FAILS, plain=SCENE, other="[[expect]]\nstatus = 200")
+    pytester.makepyfile("def test_it(simulate): assert simulate('plain.toml', seed=3).scene.seed == 3")
+    result = pytester.runpytest_inprocess("--ticksim-game=all")
+    result.assert_outcomes(passed=4, failed=3)
+    result.stdout.fnmatch_lines(["*wanted: alive", "*ticksim view*--tick 3"])
+
+
+def test_pytest_reports_a_bad_scene(pytester):
+    pytester.makefile(".toml", bad=HOLDS + "tick = 5")
+    result = pytester.runpytest_inprocess()
+    result.assert_outcomes(errors=1)
+    result.stdout.fnmatch_lines(["*past the end*"])
+
+
+def test_the_plugin_loads_nothing_heavy():
+    script = "import sys, ticksim.pytest_plugin; print(*sys.modules)"
+    output = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
+    assert not {"numpy", "numba", "msgspec", "typer"} & set(output.split())
