@@ -73,6 +73,8 @@ def _opened_safely(path: Path) -> Iterator[BinaryIO]:
             yield file
         return
     target = path.resolve()
+    if target.exists() and not os.access(target, os.W_OK):  # renaming would get round its protection
+        raise PermissionError("the file is read-only")
     draft = target.with_name(f".ticksim-{os.urandom(6).hex()}.part")
     try:
         with draft.open("xb") as file:

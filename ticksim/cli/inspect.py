@@ -49,6 +49,9 @@ def inspect(
         likely = min(found.triggers, key=lambda trigger: trigger.block.startswith("note_block"))
         version = ("--game", game) if game else ()
         say(f"\nTry: {command_line('run', file, *version, '--use', *likely.at)}")
+    elif found.unsimulated or found.waiting_pistons:
+        change = "static = [...]" if found.unsimulated else "a [[blocks]] entry with tick = 1"
+        say(f"\nTry: {command_line('new', file)}\nThen add {change} to the scene that this writes.")
 
 
 def _print_contents(file: Path, found: Inspection) -> None:

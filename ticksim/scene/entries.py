@@ -19,6 +19,7 @@ from ticksim.scene.model import Armor, Blast, Fill, Spawn, Use, Vec
 
 ENCHANTMENTS = Armor.__struct_fields__[1:]
 
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _BLANK = Spawn("", (0.0, 0.0, 0.0))
 _OPTIONAL_KEYS = ("fuse", "block", "item", "item_count", "health", "armor", "ignited", "charged")
 _KEYS_BY_TYPE = {
@@ -147,8 +148,8 @@ def _checked_name(text: str) -> str:
     name = text.strip()
     if not 0 < len(name) <= limits.NAME_LENGTH:
         raise InputError(f"a name has 1 to {limits.NAME_LENGTH} characters")
-    if not name.replace("\N{IDEOGRAPHIC SPACE}", " ").isprintable():
-        raise InputError(f"the name {name!r} holds an invisible or control character")
+    if _CONTROL.search(name):
+        raise InputError(f"the name {name!r} holds a control character")
     return name
 
 

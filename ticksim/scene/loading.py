@@ -85,6 +85,8 @@ def _around_function(path: Path) -> dict[str, Any]:
 def _read_document(path: Path) -> dict[str, Any]:
     is_json = path.suffix.lower() == ".json"
     text = read_text(path)
+    if not text.strip():
+        raise InputError("the file is empty")
     try:
         document = json.loads(text, object_pairs_hook=_without_repeats) if is_json else tomllib.loads(text)
     except ValueError as error:
@@ -117,6 +119,6 @@ def _advice(text: str, error: ValueError) -> str:
     line = text.split("\n")[int(place[1]) - 1].strip() if place else ""
     if not line or len(line) > 200:
         return ""
-    if wide := re.search("[，：＝“”‘’【】]", line):
-        return f" in {line!r}; type {wide[0]} as its plain ASCII form"
+    if wide := re.search("[，：＝“”‘’【】−\N{NO-BREAK SPACE}\N{IDEOGRAPHIC SPACE}]", line):
+        return f" in {line!r}; type {wide[0]!r} as its plain ASCII form"
     return f" in {line!r}" + ("; write paths with /" if "\\" in line else "")

@@ -79,7 +79,8 @@ class Build:
             }
             if wanted:
                 x0, y0, z0 = region.corner
-                for y, z, x in np.argwhere(np.isin(region.indices, list(wanted))).tolist():
+                mask = np.isin(np.arange(len(region.palette)), list(wanted))[region.indices]
+                for y, z, x in np.argwhere(mask).tolist():
                     found.append(((x0 + x, y0 + y, z0 + z), wanted[region.indices.item(y, z, x)]))
         return sorted(found, key=lambda pair: pair[0])
 

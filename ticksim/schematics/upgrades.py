@@ -20,6 +20,7 @@ _RENAMED = {
     "rose_red": "red_dye",
     "cactus_green": "green_dye",
     "dandelion_yellow": "yellow_dye",
+    "chest_boat": "oak_chest_boat",
     "zombie_pigman": "zombified_piglin",
     "zombie_pigman_spawn_egg": "zombified_piglin_spawn_egg",
 }
