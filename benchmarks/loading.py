@@ -45,20 +45,23 @@ def compounds(tables):
     return nbt.TAG_List(nbt.TAG_Compound, [nbt.TAG_Compound(table) for table in tables])
 
 
+def palette():
+    return compounds({"Name": nbt.TAG_String(name)} for name in STATES)
+
+
 def write_schematics(folder):
     width, height, length = 320, 100, 320
     indices = np.random.default_rng(0).integers(len(STATES), size=width * height * length, dtype=np.uint8)
     size = ints(Width=width, Height=height, Length=length)
-    palette = compounds({"Name": nbt.TAG_String(name)} for name in STATES)
     blocks = nbt.TAG_Byte_Array(indices.tobytes())
     numbers = nbt.TAG_Compound(ints(**{name: number for number, name in enumerate(STATES)}))
     save(folder / "10M blocks.schem", **size, **ints(Version=2), Palette=numbers, BlockData=blocks)
-    data = nbt.TAG_Byte_Array(bytes(len(indices)))
+    blocks, data = nbt.TAG_Byte_Array(indices.tobytes()), nbt.TAG_Byte_Array(bytes(len(indices)))
     save(folder / "10M blocks.schematic", **size, Blocks=blocks, Data=data)
     region = {
         "Position": nbt.TAG_Compound(ints(x=0, y=0, z=0)),
         "Size": nbt.TAG_Compound(ints(x=width, y=height, z=length)),
-        "BlockStatePalette": palette,
+        "BlockStatePalette": palette(),
         "BlockStates": nbt.TAG_Long_Array((indices[::2] | indices[1::2] << 4).view("<i8").tolist()),
     }
     regions = nbt.TAG_Compound({"all": nbt.TAG_Compound(region)})
@@ -66,7 +69,7 @@ def write_schematics(folder):
     side = 48  # the most that a structure block saves
     cells = zip(np.ndindex(side, side, side), indices.tolist(), strict=False)
     listed = compounds({"pos": int_list(cell), **ints(state=state)} for cell, state in cells)
-    save(folder / "110k blocks.nbt", size=int_list([side] * 3), palette=palette, blocks=listed)
+    save(folder / "110k blocks.nbt", size=int_list([side] * 3), palette=palette(), blocks=listed)
 
 
 def write_scenes(folder):

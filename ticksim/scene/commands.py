@@ -1,5 +1,6 @@
 """/summon, /setblock and /fill lines as scene entries, read as one game version reads them."""
 
+import io
 import math
 import re
 from collections import Counter
@@ -34,7 +35,7 @@ def command_lines(text: str) -> Iterator[tuple[int, str]]:
     """Each command with its line number. A backslash at the end of a line joins the next to it."""
     start = 0
     parts: list[str] = []
-    for number, line in enumerate([*re.split(r"\r\n|\r|\n", text), ""], 1):
+    for number, line in enumerate(io.StringIO(text + "\n\n", newline=None), 1):
         line = line.strip()
         start = start if parts else number
         parts.append(line.removesuffix("\\"))
