@@ -77,11 +77,13 @@ def write_scenes(folder):
     places = [[chance.uniform(-999, 999), 64.0, chance.uniform(-999, 999)] for _ in range(ENTRIES)]
     texts = {
         "1M TNT in one entry.toml": 'entities = [{ type = "tnt", pos = [0, 64, 0], count = 1_000_000 }]',
-        "10M blocks in one entry.toml": 'blocks = [{ block = "stone", from = [0, 0, 0], to = [319, 99, 319] }]',
+        "10M blocks in a box.toml": 'blocks = [{ block = "stone", from = [0, 0, 0], to = [319, 99, 319] }]',
         "50k TNT entries.toml": "".join(f'[[entities]]\ntype = "tnt"\npos = {pos}\n' for pos in places),
         "50k TNT entries.json": json.dumps({"entities": [{"type": "tnt", "pos": pos} for pos in places]}),
         "50k summons.mcfunction": "".join(f"summon tnt {x} {y} {z} {{fuse:40}}\n" for x, y, z in places),
-        "50k setblocks.mcfunction": "".join(f"setblock {n % 200} 64 {n // 200} stone\n" for n in range(ENTRIES)),
+        "50k setblocks.mcfunction": "".join(
+            f"setblock {n % 200} 64 {n // 200} stone\n" for n in range(ENTRIES)
+        ),
     }
     for name, text in texts.items():
         (folder / name).write_text(text, encoding="utf-8")

@@ -82,6 +82,11 @@ def test_json_is_the_same_scene(loaded):
     assert loaded("\ufeff" + json.dumps(document), "a.JSON") == loaded(CLEAN)
 
 
+def test_a_name_may_be_any_visible_text(loaded):
+    name = "é 👩\N{ZERO WIDTH JOINER}🔬\N{IDEOGRAPHIC SPACE}炮"
+    assert loaded(CLEAN.replace("炮弹", name)).entities[0].name == name
+
+
 def test_corners_come_in_any_order():
     assert Fill("stone", from_=(4, 1, -4), to=(-4, 2, 4)).corners == ((-4, 1, -4), (4, 2, 4))
 
@@ -164,6 +169,11 @@ def test_corners_come_in_any_order():
         ("expect = [{exploded_at = [0, 0, 0], tolerance = inf}]", "tolerance is inf"),
         ('expect = [{exploded_at = [0, 0, 0], games = ["1.20"]}]', "'1.20' is not supported"),
         ("seed = 1\nticks = [1，2]", "line 2"),
+        ("ticks =\N{NO-BREAK SPACE}1", "plain ASCII"),
+        ("format = 0", "format is 0"),
+        ('entities = [{type = "pig", pos = [0, 0, 0], count = 100001}]', "entry 1: that makes 100,001"),
+        ('blocks = [{block = "hopper", from = [0, 0, 0], to = [999, 1, 999]}]', "one by one"),
+        ("explosions = [{pos = [0, 0, 0], count = -1}]", "explosions entry 1: count is -1"),
         ("# nothing", "the scene is empty"),
         ("a = " + "[" * 5000, "nested too deeply"),
         ('about = "炮"'.encode("gbk"), "line 1 is not UTF-8"),
@@ -215,7 +225,9 @@ def test_real_use_is_within_the_limits():
 
 
 def test_arguments_win_over_the_file_and_may_cut_expectations_off(loaded):
-    scene = loaded("ticks = 50\nexpect = [{tick = 50, dropped = {tnt = 0}}]", game="1.16.5", seed=7, ticks=5)
+    scene = loaded(
+        "ticks = 50\nexpect = [{tick = 50, dropped = {tnt = 0}}]", game="1.16.5", seed=np.int64(7), ticks=5
+    )
     assert (scene.game, scene.seed, scene.ticks) == ("1.16.5", 7, 5)
     with pytest.raises(InputError, match="past the end"):
         require_reachable(scene)

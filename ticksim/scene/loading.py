@@ -55,7 +55,7 @@ def load(
         elif path.suffix.lower() == ".mcfunction":
             document = _around_function(path)
         else:
-            document = _read_document(path)
+            document = read_document(path)
         scene = checked_document(document | chosen, path.parent)
         # Cutting a run short does not make its expectations wrong.
         own_ticks = decode_scene({"ticks": document.get("ticks", Scene().ticks)}).ticks
@@ -82,7 +82,7 @@ def _around_function(path: Path) -> dict[str, Any]:
     return {"ticks": _TICKS_WITHOUT_SCENE, "commands": [{"text": text, "origin": origin}]}
 
 
-def _read_document(path: Path) -> dict[str, Any]:
+def read_document(path: Path) -> dict[str, Any]:
     is_json = path.suffix.lower() == ".json"
     text = read_text(path)
     if not text.strip():

@@ -10,9 +10,10 @@ import tomli_w
 
 from ticksim.files import AnyPath
 from ticksim.scene.checking import checked
-from ticksim.scene.model import Entry, Scene
+from ticksim.scene.model import Entry, Placement, Scene
 
-_ALWAYS_WRITTEN = ("format", "game", "ticks")  # a reader should not have to know these defaults
+# A reader should not have to know these defaults.
+_ALWAYS_WRITTEN = ((Scene, "format"), (Scene, "game"), (Scene, "ticks"), (Placement, "at"))
 
 
 def to_toml(scene: Scene, folder: AnyPath = ".") -> str:
@@ -45,7 +46,7 @@ def _given(entry: Entry) -> dict[str, Any]:
     return {
         key: getattr(entry, name)
         for name, key, default in _defaults(type(entry))
-        if repr(getattr(entry, name)) != default or key in _ALWAYS_WRITTEN
+        if repr(getattr(entry, name)) != default or (type(entry), key) in _ALWAYS_WRITTEN
     }
 
 

@@ -1,0 +1,1 @@
+setblock 6 64 0 dirt

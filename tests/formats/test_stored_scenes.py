@@ -1,0 +1,56 @@
+"""What docs/scenes.md promises of the format: scenes that users keep go on meaning the same."""
+
+from pathlib import Path
+
+import msgspec
+import pytest
+
+from ticksim import InputError, Simulation, limits, load
+from ticksim.cli import main
+from ticksim.scene import model
+
+HERE = Path(__file__).parent
+TABLES = model.Entry.__subclasses__()
+DECAY = {"tntExplosionDropDecay": False, "mobExplosionDropDecay": True, "blockExplosionDropDecay": True}
+DEFAULTS = {  # those that are not None, 0, false or empty
+    "Scene": {"format": 1, "game": "26.1", "ticks": 100, "difficulty": "normal"},
+    "Rules": DECAY | dict.fromkeys(("doTileDrops", "doEntityDrops", "doMobLoot", "mobGriefing"), True),
+    "Placement": {"at": (0, 64, 0)},
+    "Spawn": {"motion": (0, 0, 0), "count": 1, "item_count": 1},
+    "Blast": {"source": "tnt", "count": 1},
+}
+
+
+def test_a_scene_with_every_key_of_format_1_still_runs_the_same():
+    path = HERE / "format_1" / "every_key.toml"
+    assert main(["test", str(path)]) == 0
+    simulation = Simulation(load(path, ticks=2)).run()
+    blocks = [simulation.block((x, 64, 0)).name for x in (0, 1, 5, 6, 20)]
+    assert blocks == ["dropper", "note_block", "glass", "dirt", "stone"]
+    assert len(simulation.explosions) == 2
+
+
+@pytest.mark.parametrize("table", TABLES, ids=lambda table: table.__name__)
+def test_no_default_has_changed(table):
+    for field in msgspec.structs.fields(table):
+        if field.default is not msgspec.NODEFAULT:
+            pinned = DEFAULTS.get(table.__name__, {}).get(field.encode_name)
+            assert field.default == pinned or not (field.default or pinned), field.name
+
+
+def test_a_later_format_is_refused_as_that_and_not_for_its_new_keys(tmp_path):
+    (tmp_path / "a.toml").write_text(f"weather = 'rain'\nformat = {model.NEWEST_FORMAT + 1}")
+    with pytest.raises(InputError, match="needs a newer release"):
+        load(tmp_path / "a.toml")
+
+
+def test_the_docs_name_every_key_and_limit():
+    pages = {path.stem: path.read_text("utf-8") for path in (HERE.parents[1] / "docs").glob("*.md")}
+    elsewhere = {model.Expect: "testing", model.Commands: "commands", model.Placement: "schematics"}
+    for table in TABLES:
+        page = pages[elsewhere.get(table, "scenes")]
+        keys = table.__struct_encode_fields__
+        assert [key for key in keys if f"`{key}`" not in page and f"{key} = " not in page] == []
+    numbers = {value for name, value in vars(limits).items() if name.isupper() and name != "FILE_BYTES"}
+    assert {number for number in numbers if f"{number:,}" not in pages["scenes"]} == set()
+    assert f"{limits.FILE_BYTES >> 20} MB" in pages["scenes"]
