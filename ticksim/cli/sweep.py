@@ -1,0 +1,136 @@
+"""ticksim sweep"""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ticksim.cli.common import (
+    GameOption,
+    JsonOption,
+    SceneArgument,
+    TicksOption,
+    UseOption,
+    load_with_uses,
+    note,
+    print_json,
+    print_table,
+    progress,
+    say,
+)
+from ticksim.cli.run import _refuse_clashes as refuse_clashes
+from ticksim.errors import InputError, TicksimError
+from ticksim.wording import counted, rounded
+
+if TYPE_CHECKING:
+    from ticksim.tools.sweep import Sweep
+    from ticksim.tools.sweep.results import Variant
+
+_MOST_LINES = 100
+
+
+def sweep(
+    source: SceneArgument,
+    seeds: Annotated[int, typer.Option(metavar="N", help="Run with this many seeds.")] = 100,
+    vary: Annotated[
+        list[str] | None,
+        typer.Option(metavar="KEY=VALUES", help="Such as charge.count=3,4 or shot.tick=40..50:5. It may be repeated."),
+    ] = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write one row a run as CSV, and resume if interrupted.")
+    ] = None,
+    plot: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Draw the scatter and the blocks: .png, .svg or .pdf.")
+    ] = None,
+    jobs: Annotated[int | None, typer.Option(metavar="N", help="Use N cores; all if left out.")] = None,
+    cluster: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Run on the workers of this Dask scheduler.")
+    ] = None,
+    game: GameOption = None,
+    seed: Annotated[int | None, typer.Option(metavar="N", help="The first seed, not the scene's own.")] = None,
+    ticks: TicksOption = None,
+    use: UseOption = None,
+    json: JsonOption = False,
+) -> None:
+    """Run a scene over many seeds and values, and say how reliable it is."""
+    from ticksim.tools import sweep as tool
+    from ticksim.tools.plotting import check_plot
+
+    scene = load_with_uses(source, game, seed, ticks, use)
+    refuse_clashes([source, *(placement.file for placement in scene.schematics)], [out, plot])
+    if plot:
+        check_plot(plot)
+    try:
+        result = tool.sweep(
+            scene, seeds, vary=_varied(vary or []), out=out, jobs=jobs, cluster=cluster, progress=progress
+        )
+    except KeyboardInterrupt:
+        if out:
+            note("Interrupted. The same command goes on from here.")
+        raise
+    if result.resumed:
+        note(f"Resumed after {counted(result.resumed, 'run')}.")
+    if json:
+        print_json({"runs": len(result.runs), "shot": result.shot, "variants": result.variants})
+    else:
+        _print_summary(result)
+    if plot:
+        tool.plot_sweep(result, plot)
+    _report_errors(result)
+
+
+def _varied(options: list[str]) -> dict[str, str]:
+    varied: dict[str, str] = {}
+    for option in options:
+        key, equals, values = map(str.strip, option.partition("="))
+        if not equals:
+            raise InputError(f"--vary takes KEY=VALUES, such as charge.count=3,4, not {option!r}")
+        if key in varied:
+            raise InputError(f"--vary has {key} twice; list its values once, with commas")
+        varied[key] = values
+    return varied
+
+
+def _print_summary(result: Sweep) -> None:
+    plan, variants = result.plan, result.variants
+    first = plan.scene.seed
+    say(f"{counted(plan.runs, 'run')}, with seeds {first} to {first + plan.seeds - 1}:\n")
+    numbers = ["holds", "50% within", "95% within", "always break", "sometimes"]
+    headings = [*(axis.key for axis in plan.axes), numbers[0], f"{result.shot or 'shot'} ends at", *numbers[1:]]
+    print_table(headings, [_line(variant, result.shot) for variant in variants[:_MOST_LINES]], right=numbers)
+    if len(variants) > _MOST_LINES:
+        say(f"... and {len(variants) - _MOST_LINES:,} more, which --json and --out have")
+    if not plan.axes and variants[0].failures:
+        say()
+        for number, count in variants[0].failures.items():
+            about = plan.scene.expect[number - 1].about
+            say(f"expect entry {number}{f' ({about})' if about else ''} fails in {counted(count, 'run')}")
+        say(f"The first seed that fails is {variants[0].first_failed_seed}.")
+
+
+def _line(variant: Variant, shot: str | None) -> list[object]:
+    scatter = variant.scatter.get(shot or "")
+    always = sum(chance == 1 for _, chance in variant.broken)
+    return [
+        *variant.values.values(),
+        "-" if variant.held is None else f"{variant.held:,} of {variant.runs:,}",
+        *((rounded(scatter.mean, 2), f"{scatter.radius_50:.2f}", f"{scatter.radius_95:.2f}") if scatter else "---"),
+        always,
+        len(variant.broken) - always,
+    ]
+
+
+def _report_errors(result: Sweep) -> None:
+    from ticksim.tools.sweep.plan import label
+
+    plan = result.plan
+    stopped = [number for number, run in enumerate(result.runs) if run.error]
+    if stopped:
+        variant, index = divmod(stopped[0], plan.seeds)
+        first = label({"seed": plan.scene.seed + index} | plan.values(variant))
+        raise TicksimError(
+            f"{len(stopped):,} of {counted(plan.runs, 'run')} could not be finished, and are left out of the "
+            f"figures; the first, with {first}: {result.runs[stopped[0]].error}"
+        )

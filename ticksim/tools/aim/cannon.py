@@ -1,0 +1,104 @@
+"""A cannon: a scene in which the sizes of some stacks are left open."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from msgspec.structs import replace
+
+from ticksim.errors import InputError
+from ticksim.scene.checking import checked
+from ticksim.scene.expectations import known_name
+from ticksim.scene.model import Blast, Scene, Spawn
+from ticksim.world.entities import DEFAULT_FUSE
+
+Counts: TypeAlias = tuple[int, ...]  # by stack
+
+PROJECTILE = "pearl"  # its name in the scene of every shot
+_MOST_STACKS = 4
+_USUAL_MAX_TNT = 10_000
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    """The stacks in their places. A four-corner cannon has one layout for each direction."""
+
+    scene: Scene
+    stacks: tuple[Spawn | Blast, ...]  # entries of the scene
+    direction: str | None = None
+
+    @property
+    def projectile(self) -> Spawn:
+        return next(spawn for spawn in self.scene.entities if spawn.name == PROJECTILE)
+
+    @property
+    def has_one_end(self) -> bool:
+        """TNT arrives where it explodes and sand where it lands; anything else can be met in any tick."""
+        return self.projectile.type in ("tnt", "falling_block")
+
+    @property
+    def launch_tick(self) -> int:
+        """The first frame in which every stack has exploded."""
+        return max(self.projectile.tick, *map(_explosion_tick, self.stacks))
+
+    def loaded(self, counts: Counts) -> Scene:
+        sizes = dict(zip(map(id, self.stacks), counts, strict=True))
+        return replace(
+            self.scene,
+            entities=[replace(e, count=sizes.get(id(e), e.count)) for e in self.scene.entities],
+            explosions=[replace(e, count=sizes.get(id(e), e.count)) for e in self.scene.explosions],
+        )
+
+
+@dataclass(frozen=True)
+class Cannon:
+    names: tuple[str, ...]  # of the stacks
+    max_tnt: Counts
+    layouts: tuple[Layout, ...]
+
+
+def _explosion_tick(stack: Spawn | Blast) -> int:
+    if isinstance(stack, Blast):
+        return stack.tick
+    return stack.tick + (DEFAULT_FUSE if stack.fuse is None else max(stack.fuse, 1))
+
+
+def cannon_of(scene: Scene, projectile: str | None, stacks: Sequence[str]) -> Cannon:
+    scene = checked(scene)
+    entries = Counter(spawn.name for spawn in scene.entities)
+    named = {spawn.name: spawn for spawn in scene.entities if spawn.name}
+    projectile = known_name(projectile, named) if projectile else _likely_projectile(named)
+    tnt = [name for name, spawn in named.items() if spawn.type == "tnt" and name != projectile]
+    names = tuple(dict.fromkeys(known_name(name, named) for name in stacks or tnt))
+    if not names:
+        raise InputError("it has no stack to aim with: give an entry of TNT a name")
+    if len(names) > _MOST_STACKS:
+        raise InputError(f"at most {_MOST_STACKS} stacks can be aimed with; choose among {', '.join(names)}")
+    for name in (projectile, *names):
+        if entries[name] > 1:
+            raise InputError(f"{entries[name]} entries are named {name!r}; give each a name of its own")
+        if name in names and name not in tnt:
+            what = "the projectile" if name == projectile else f"a {named[name].type}"
+            raise InputError(f"{name!r} is {what}, not a stack of TNT")
+    if named[projectile].count != 1:
+        raise InputError(f"the projectile must be one entity, but {projectile!r} is {named[projectile].count}")
+    for spawn in scene.entities:
+        if spawn.name == PROJECTILE:
+            spawn.name = f"other {PROJECTILE}"
+    named[projectile].name = PROJECTILE
+    scene.watch, scene.expect = [PROJECTILE], []  # the expectations were of other counts
+    layout = Layout(scene, tuple(named[name] for name in names))
+    return Cannon(names, (_USUAL_MAX_TNT,) * len(names), (layout,))
+
+
+def _likely_projectile(named: dict[str, Spawn]) -> str:
+    for names in (
+        [name for name in named if name == PROJECTILE],
+        [name for name in named if name in ("shot", "projectile")],
+        [name for name, spawn in named.items() if spawn.type in ("ender_pearl", "snowball")],
+        [name for name, spawn in named.items() if spawn.type != "tnt"],
+    ):
+        if len(names) == 1:
+            return names[0]
+    raise InputError("it is not clear what it shoots: name that entity 'pearl' or 'shot', or use --projectile")

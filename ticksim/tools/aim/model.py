@@ -1,0 +1,139 @@
+"""Where any counts would send the projectile, as linear functions that are measured in the engine.
+
+A model only proposes shots. It knows no constant of the game, and nothing of what is in the way.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from itertools import product
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ticksim.scene.model import Scene, Spawn
+from ticksim.simulation import Simulation
+from ticksim.tools.aim.cannon import Counts, Layout
+from ticksim.tools.aim.flight import State, state_at
+from ticksim.tools.aim.goal import Goal
+
+Array: TypeAlias = NDArray[Any]
+
+_TEST_COUNTS = (7, 12, 5, 9)
+
+
+@dataclass(frozen=True)
+class Model:
+    """For counts from `low` to `high`, the position in `ticks[t]` is origin[:, t] + counts @ gains[:, :, t]."""
+
+    layout: Layout
+    low: Counts
+    high: Counts
+    ticks: Array
+    origin: Array  # by axis and tick
+    gains: Array  # by stack, axis and tick
+
+    def only(self, kept: Array) -> "Model":
+        return replace(self, ticks=self.ticks[kept], origin=self.origin[:, kept], gains=self.gains[..., kept])
+
+
+@dataclass(frozen=True)
+class Response:
+    """The position and motion in one frame: six numbers that are base + counts @ slopes."""
+
+    tick: int
+    base: Array
+    slopes: Array
+
+    def predicts(self, counts: Counts, state: State) -> bool:
+        guess = self.base + np.array(counts) @ self.slopes
+        return state.fate is None and bool(np.abs(guess - _numbers(state)).max() < 1e-6)
+
+
+def _numbers(state: State) -> Array:
+    return np.array([*state.pos, *state.motion])
+
+
+def _response(measure: Callable[[Counts], State], counts: Counts, steps: Sequence[int]) -> Response:
+    here = measure(counts)
+    slopes = np.zeros((len(counts), 6))
+    for stack, step in enumerate(steps):
+        if step:
+            there = measure((*counts[:stack], counts[stack] + step, *counts[stack + 1 :]))
+            slopes[stack] = (_numbers(there) - _numbers(here)) / step
+    return Response(here.tick, _numbers(here) - np.array(counts) @ slopes, slopes)
+
+
+def whole_models(layout: Layout, goal: Goal) -> tuple[list[Model], bool]:
+    """Models of all the counts that are allowed, and whether each further TNT does push as the last did.
+
+    A stack that is empty no longer presses the others into their corners, so such cases have models of their own.
+    """
+    if layout.has_one_end:
+        return [], False
+    launch = cache(lambda counts: state_at(layout, counts, layout.launch_tick))
+    is_held = layout.direction is not None  # its stacks cannot touch one another
+    if is_held:
+        none = (0,) * len(goal.max_tnt)
+        return [_flown(layout, _response(launch, none, [1] * len(none)), none, goal.max_tnt, goal)], True
+    models, is_linear = [], True
+    for low in product(*({0, min(most, 1)} for most in goal.max_tnt)):
+        if any(low):
+            high = tuple(most * used for most, used in zip(goal.max_tnt, low, strict=True))
+            response = _response(launch, low, [int(most > 1) for most in high])
+            test = tuple(map(min, high, _TEST_COUNTS))
+            is_linear &= response.predicts(test, launch(test))
+            models.append(_flown(layout, response, low, high, goal))
+    return models, is_linear
+
+
+def local_model(layout: Layout, counts: Counts, goal: Goal) -> Model:
+    """A model of the counts from half to twice these."""
+    tick = goal.max_ticks if layout.has_one_end else layout.launch_tick
+    steps = [1 + count // 32 for count in counts]
+    response = _response(lambda counts: state_at(layout, counts, tick), counts, steps)
+    low = tuple(count // 2 for count in counts)
+    high = tuple(min(2 * count + 2, most) for count, most in zip(counts, goal.max_tnt, strict=True))
+    if not layout.has_one_end:
+        return _flown(layout, response, low, high, goal)
+    ticks = np.array([response.tick])
+    return Model(layout, low, high, ticks, response.base[:3, None], response.slopes[:, :3, None])
+
+
+def _flown(layout: Layout, launch: Response, low: Counts, high: Counts, goal: Goal) -> Model:
+    """Carries a launch on through empty air."""
+    ticks = np.arange(max(layout.launch_tick, 1), goal.max_ticks + 1)
+    shot = layout.projectile
+    carry, drift = _free_flight(layout.scene.game, shot.type, shot.no_gravity, goal.max_ticks)
+    span = slice(max(layout.launch_tick, 1) - layout.launch_tick, None)
+    carry, drift = carry[:, span][:, : len(ticks)], drift[:, span][:, : len(ticks)]
+    origin = launch.base[:3, None] + launch.base[3:, None] * carry + drift
+    gains = launch.slopes[:, :3, None] + launch.slopes[:, 3:, None] * carry
+    return Model(layout, low, high, ticks, origin, gains)
+
+
+@cache
+def _one_free_tick(game: str, type: str, no_gravity: bool) -> tuple[Array, Array]:
+    """The move and the new motion of an entity at rest, and what a motion of 1 adds to each."""
+    starts = np.array([[0.0, 100.0, 0.0], [0.0, 100.0, 64.0]])
+    spawns = [
+        Spawn(type, tuple(start), (speed,) * 3, no_gravity=no_gravity)
+        for start, speed in zip(starts, (0.0, 1.0), strict=True)
+    ]
+    rows = Simulation(Scene(game=game, ticks=1, entities=spawns)).run().snapshot()
+    resting, moving = np.stack([rows["pos"] - starts, rows["motion"]], axis=1)[..., None]
+    return resting, moving - resting
+
+
+def _free_flight(game: str, type: str, no_gravity: bool, ticks: int) -> tuple[Array, Array]:
+    """By axis, after 0 to `ticks` ticks: the way that a motion of 1 adds, and the way gone from rest."""
+    (fall, pull), (stride, drag) = _one_free_tick(game, type, no_gravity)
+    elapsed = np.arange(ticks + 1)
+    kept = _sums_before(np.exp(np.log(drag.clip(1e-9)) * elapsed))
+    return stride * kept, stride * pull * _sums_before(kept) + fall * elapsed
+
+
+def _sums_before(terms: Array) -> Array:
+    sums: Array = terms.cumsum(axis=1) - terms
+    return sums

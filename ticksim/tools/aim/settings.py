@@ -1,0 +1,173 @@
+"""The settings files of PearlCalculatorCore and PearlCalculatorRS, as cannons."""
+
+import math
+import re
+from functools import cache
+from itertools import combinations
+from typing import Any
+
+from msgspec import Struct, field
+
+from ticksim.errors import InputError, NotSimulatedError, did_you_mean
+from ticksim.files import naming
+from ticksim.game.sources import SOURCES
+from ticksim.limits import require_between
+from ticksim.scene.checking import checked
+from ticksim.scene.decoding import decode
+from ticksim.scene.entries import check_position
+from ticksim.scene.model import Blast, Entry, Scene, Spawn, Vec
+from ticksim.simulation import Simulation
+from ticksim.tools.aim.cannon import PROJECTILE, Cannon, Layout
+from ticksim.tools.aim.goal import MOST_TNT
+
+_OPPOSITE = {
+    "NorthWest": "SouthEast",
+    "NorthEast": "SouthWest",
+    "SouthWest": "NorthEast",
+    "SouthEast": "NorthWest",
+}
+_SIDE_BEHIND = {"north": "South", "east": "West", "south": "North", "west": "East"}
+_TELLING_KEYS = {"CannonSettings", "Pearl", *(f"{corner}TNT" for corner in _OPPOSITE)}
+_OTHER_SPELLINGS = {
+    "defaultredtntdirection": "DefaultRedDirection",
+    "defaultbluetntdirection": "DefaultBlueDirection",
+}
+
+
+class _Point(Struct, rename="upper"):
+    x: float
+    y: float
+    z: float
+
+    @property
+    def vector(self) -> Vec:
+        return self.x, self.y, self.z
+
+
+class _Offset(Struct, rename="upper"):
+    x: float = 0.0
+    z: float = 0.0
+
+
+class _Pearl(Struct, rename="pascal"):
+    position: _Point
+    motion: _Point
+
+
+def _key(name: str) -> str:
+    return name.title().replace("_", "").replace("Tnt", "TNT")
+
+
+class _Settings(Entry, rename=_key):
+    """The x and z of the TNT and of the offset are measured from the pearl's position. Each y is absolute."""
+
+    north_west_tnt: _Point
+    north_east_tnt: _Point
+    south_west_tnt: _Point
+    south_east_tnt: _Point
+    pearl: _Pearl
+    offset: _Offset = field(default_factory=_Offset)
+    vertical_tnt: _Point | None = None
+    max_tnt: int = 0  # in each stack; 0 for no limit
+    max_vertical_tnt: int = 0
+    default_red_direction: str = ""
+    default_blue_direction: str = ""
+    mode: str = "Standard"
+
+
+def is_settings(document: dict[str, Any]) -> bool:
+    return not _TELLING_KEYS.isdisjoint(document)
+
+
+def cannon_in(
+    document: dict[str, Any], game: str, at: tuple[float, float] | None, pick: str | None
+) -> Cannon:
+    """Each stack is a run of explosions at its place, since the file does not say what holds the TNT."""
+    settings = _decoded(_picked(document, pick))
+    x, y, z = settings.pearl.position.vector
+    x, z = at or (x, z)
+    pos = x + settings.offset.x, y, z + settings.offset.z
+    pearl = Spawn("ender_pearl", pos, settings.pearl.motion.vector, name=PROJECTILE)
+    with naming("Pearl"):
+        scene = checked(Scene(game=game, watch=[PROJECTILE], entities=[pearl]))
+    points = [settings.north_west_tnt, settings.north_east_tnt, settings.south_west_tnt, settings.south_east_tnt]
+    places = dict(zip(_OPPOSITE, points, strict=True))
+    limits = {"red": settings.max_tnt, "blue": settings.max_tnt}
+    if settings.vertical_tnt and any(settings.vertical_tnt.vector):
+        places["Vertical"], limits["vertical"] = settings.vertical_tnt, settings.max_vertical_tnt
+    centres = {name: (x + at.x, at.y + _centre_above_tnt(), z + at.z) for name, at in places.items()}
+    _check_places(centres, pos)
+    red, blue = _default_corners(settings)
+    layouts = []
+    for direction, side in _SIDE_BEHIND.items():
+        # The stack whose default corner is behind the pearl stays there, and the other is sent beside it.
+        first, second = (corner for corner in _OPPOSITE if side in corner)
+        corners = (first, second) if first == red or second == blue else (second, first)
+        blasts = [Blast(centres[name]) for name in (*corners, "Vertical") if name in centres]
+        loaded = Scene(game=scene.game, watch=scene.watch, entities=scene.entities, explosions=blasts)
+        layouts.append(Layout(loaded, tuple(blasts), direction))
+    return Cannon(tuple(limits), tuple(min(most, MOST_TNT) or MOST_TNT for most in limits.values()), tuple(layouts))
+
+
+def _picked(document: dict[str, Any], pick: str | None) -> dict[str, Any]:
+    cannons = document.get("CannonSettings", [document])
+    if not (isinstance(cannons, list) and cannons and all(isinstance(cannon, dict) for cannon in cannons)):
+        raise InputError("CannonSettings must be a list of one or more cannons")
+    labels = [str(cannon.get("CannonName") or number) for number, cannon in enumerate(cannons, 1)]
+    wanted = pick or (labels[0] if len(cannons) == 1 else document.get("SelectedCannon"))
+    for choices in (labels, [str(number + 1) for number in range(len(cannons))]):
+        if choices.count(wanted) == 1:
+            return dict(cannons[choices.index(wanted)])
+    raise InputError(f"use --pick with the name or the number of one of its cannons: {', '.join(labels)}")
+
+
+def _decoded(cannon: dict[str, Any]) -> _Settings:
+    """The calculators keep much else in their files, and differ in how they spell the keys."""
+    given = {key.strip().lower(): value for key, value in cannon.items() if value is not None}
+    keys = {key.lower(): key for key in _Settings.__struct_encode_fields__} | _OTHER_SPELLINGS
+    settings = decode({keys[key]: value for key, value in given.items() if key in keys}, _Settings)
+    if settings.mode not in ("Standard", "Vector3D"):
+        raise NotSimulatedError(f"a cannon in the mode {settings.mode!r} is not simulated")
+    if any(isinstance(given.get(key), dict) for key in ("redtnt", "bluetnt")):
+        raise NotSimulatedError("RedTnt and BlueTnt, places apart from the four corners, are not simulated")
+    for key, most in (("MaxTNT", settings.max_tnt), ("MaxVerticalTNT", settings.max_vertical_tnt)):
+        require_between(key, most, 0, 2**32)
+    return settings
+
+
+@cache
+def _centre_above_tnt() -> float:
+    lone = Spawn("tnt", (0.0, 0.0, 0.0), fuse=1, no_gravity=True)
+    return float(Simulation(Scene(ticks=1, entities=[lone])).run().explosions["pos"][0][1])
+
+
+def _check_places(centres: dict[str, Vec], pearl: Vec) -> None:
+    for (one, here), (other, there) in combinations(centres.items(), 2):
+        if here == there:
+            raise InputError(f"{one}TNT and {other}TNT are the same place; two equal corners cannot steer")
+    reach = 2 * SOURCES["tnt"].power
+    for name, centre in centres.items():
+        check_position(f"{name}TNT", centre)
+        if (distance := math.dist(centre, pearl)) >= reach:
+            raise InputError(
+                f"the pearl is out of range of {name}TNT: {distance:,.2f} blocks away, and TNT reaches {reach:g}."
+                " The X and Z of TNT are measured from the pearl, and its Y from the world's zero"
+            )
+
+
+def _default_corners(settings: _Settings) -> tuple[str, str]:
+    red = _corner("red", settings.default_red_direction)
+    blue = _corner("blue", settings.default_blue_direction)
+    red = red or _OPPOSITE[blue or "NorthWest"]
+    if blue and blue != _OPPOSITE[red]:
+        raise InputError(f"the default directions of red and blue must be opposite corners, not {red} and {blue}")
+    return red, _OPPOSITE[red]
+
+
+def _corner(colour: str, text: str) -> str | None:
+    letters = re.sub(r"[\s_-]", "", text).lower()
+    corner = next((corner for corner in _OPPOSITE if corner.lower() == letters), None)
+    if corner is None and letters not in ("", "none"):
+        hint = did_you_mean(text, _OPPOSITE) or f"; the corners are {', '.join(_OPPOSITE)}"
+        raise InputError(f"the default direction of {colour} is {text!r}{hint}")
+    return corner

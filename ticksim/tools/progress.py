@@ -1,0 +1,12 @@
+"""How a tool tells its caller that long work is getting on."""
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
+from typing import TypeAlias
+
+Advance: TypeAlias = Callable[[int], None]  # called with each amount done
+Progress: TypeAlias = Callable[[str, int], AbstractContextManager[Advance]]  # from a label and a total
+
+
+def silently(label: str, total: int) -> AbstractContextManager[Advance]:
+    return nullcontext(lambda amount: None)

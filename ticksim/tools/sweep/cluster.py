@@ -1,0 +1,40 @@
+"""Workers on other machines, through a Dask scheduler. It gives a dead worker's batches to the others."""
+
+from concurrent.futures import Future
+from importlib.util import find_spec
+
+from ticksim.errors import InputError, TicksimError
+from ticksim.tools.sweep.batch import Batch
+from ticksim.tools.sweep.plan import Plan
+from ticksim.tools.sweep.work import run_batch
+
+_PATIENCE = 10  # seconds
+
+
+class Cluster:
+    def __init__(self, plan: Plan, address: str) -> None:
+        if not find_spec("distributed"):
+            raise TicksimError('a cluster needs Dask: pip install "ticksim[cluster]"')
+        from distributed import Client
+
+        try:
+            self._client = Client(address, timeout=_PATIENCE, set_as_default=False)
+        except (OSError, ValueError) as error:
+            raise InputError(f"no Dask scheduler answers at {address}: {error}") from None
+        try:
+            self._client.wait_for_workers(1, timeout=3 * _PATIENCE)
+        except TimeoutError:
+            self._client.close()
+            raise TicksimError(f"the scheduler at {address} has no workers") from None
+        self._plan, self._executor = plan, self._client.get_executor(pure=False)
+
+    def size(self) -> int:
+        """Workers may come and go."""
+        return max(1, sum(self._client.nthreads().values()))
+
+    def submit(self, numbers: range) -> "Future[Batch]":
+        future: Future[Batch] = self._executor.submit(run_batch, self._plan, numbers)
+        return future
+
+    def close(self) -> None:
+        self._client.close()

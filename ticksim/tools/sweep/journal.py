@@ -1,0 +1,43 @@
+"""The batches that are done, kept beside the output so that an interrupted sweep can go on."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import msgspec
+
+from ticksim.errors import InputError
+from ticksim.tools.sweep.batch import Batch
+from ticksim.tools.sweep.plan import Plan
+
+
+def journal_path(out: Path, plan: Plan) -> Path:
+    """Named after the plan, so that another sweep neither takes these rows nor wipes them."""
+    return out.with_name(f"{out.name}.{plan.fingerprint()}.partial")
+
+
+@contextmanager
+def journal(path: Path) -> Iterator[tuple[list[Batch], Callable[[Batch], None]]]:
+    """The batches that it holds, and a way to add one."""
+    try:
+        file = path.open("a+b")
+    except OSError as error:
+        raise InputError(f"{path.parent}: cannot be written: {error.strerror}") from None
+
+    def add(batch: Batch) -> None:
+        file.write(msgspec.json.encode(batch) + b"\n")
+        file.flush()
+
+    with file:
+        file.seek(0)
+        batches = [batch for line in file if (batch := _whole(line))]
+        if file.tell():
+            file.write(b"\n")  # the last line may have been cut off
+        yield batches, add
+
+
+def _whole(line: bytes) -> Batch | None:
+    try:
+        return msgspec.json.decode(line, type=Batch)
+    except (msgspec.DecodeError, UnicodeDecodeError):
+        return None  # those runs are done again

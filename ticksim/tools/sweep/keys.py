@@ -1,0 +1,66 @@
+"""Keys such as `shot.fuse` or `blocks.2.at.y`, and the places in a scene that they stand for."""
+
+from collections.abc import Sequence
+from typing import Any, TypeAlias
+
+from msgspec import Struct
+
+from ticksim.errors import InputError, did_you_mean
+from ticksim.scene.model import Scene
+
+Route: TypeAlias = tuple[str | int, ...]  # through a scene's tables and lists
+
+_AXES = {"x": 0, "y": 1, "z": 2}
+
+
+def routes_of(key: str, scene: Scene) -> list[Route]:
+    """A key starts with the name of an entity, and then applies to every entry of that name, or at the top."""
+    names = {spawn.name for spawn in scene.entities if spawn.name}
+    name = max((name for name in names if key.startswith(f"{name}.")), key=len, default=None)
+    if name:
+        steps = key.removeprefix(f"{name}.").split(".")
+        entries = [(index, spawn) for index, spawn in enumerate(scene.entities) if spawn.name == name]
+        return [("entities", index, *_route(steps, spawn)) for index, spawn in entries]
+    steps = key.split(".")
+    if steps[0] not in Scene.__struct_encode_fields__:
+        hint = did_you_mean(steps[0], {*names, *Scene.__struct_encode_fields__} - {key})
+        example = f"; write, say, {min(names)}.count" if names else ""
+        raise InputError(f"it starts with neither a key of the scene nor an entity's name and a dot{hint or example}")
+    if key == "seed":
+        raise InputError("seeds are chosen with --seeds and --seed")
+    return [_route(steps, scene)]
+
+
+def _route(steps: Sequence[str], holder: Any) -> Route:
+    if not steps:
+        return ()
+    step, *rest = steps
+    if isinstance(holder, Struct):
+        fields = dict(zip(holder.__struct_encode_fields__, holder.__struct_fields__, strict=True))
+        if step not in fields:
+            hint = did_you_mean(step, fields) or f"; the keys are {', '.join(fields)}"
+            raise InputError(f"unknown key {step!r}{hint}")
+        return step, *_route(rest, getattr(holder, fields[step]))
+    if isinstance(holder, dict):
+        return step, *_route(rest, holder.get(step))
+    if isinstance(holder, tuple) and len(holder) == len(_AXES):
+        if step not in _AXES:
+            raise InputError(f"the parts of a vector are x, y and z, not {step!r}")
+        return _AXES[step], *_route(rest, holder[_AXES[step]])
+    if isinstance(holder, list | tuple):
+        if not (step.isdecimal() and 1 <= int(step[:12]) <= len(holder)):
+            raise InputError(f"there is no entry {step!r}: they count from 1, and there are {len(holder):,}")
+        return int(step) - 1, *_route(rest, holder[int(step) - 1])
+    raise InputError(f"there is nothing to hold {step!r}")
+
+
+def with_value(holder: Any, route: Route, value: Any) -> Any:
+    """A copy in which what lies on the route has become plain tables and lists, ready to be checked."""
+    if not route:
+        return value
+    if isinstance(holder, Struct):
+        fields = zip(holder.__struct_encode_fields__, holder.__struct_fields__, strict=True)
+        holder = {key: getattr(holder, name) for key, name in fields}
+    copy: Any = dict(holder) if isinstance(holder, dict) else list(holder)
+    copy[route[0]] = with_value(copy[route[0]], route[1:], value) if route[1:] else value
+    return copy

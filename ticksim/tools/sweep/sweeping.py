@@ -1,0 +1,81 @@
+"""A sweep from start to end."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from contextlib import ExitStack, closing
+from pathlib import Path
+from typing import Any
+
+from ticksim.errors import InputError
+from ticksim.files import AnyPath, write_csv
+from ticksim.game.blocks import Cell
+from ticksim.limits import require_between
+from ticksim.scene.loading import load
+from ticksim.scene.model import Scene
+from ticksim.tools.progress import Progress, silently
+from ticksim.tools.sweep.batch import Batch, Run
+from ticksim.tools.sweep.crew import usable_cores
+from ticksim.tools.sweep.journal import journal, journal_path
+from ticksim.tools.sweep.plan import Plan, make_plan
+from ticksim.tools.sweep.results import Sweep
+from ticksim.tools.sweep.spreading import run_gaps
+
+_MOST_JOBS = 1024
+
+
+def sweep(
+    scene: Scene | AnyPath,
+    seeds: int = 100,
+    *,
+    vary: Mapping[str, Iterable[Any] | str] | None = None,
+    out: AnyPath | None = None,
+    jobs: int | None = None,
+    cluster: str | None = None,
+    progress: Progress = silently,
+) -> Sweep:
+    """Run a scene with `seeds` seeds from its own upwards, for every combination of the values in `vary`.
+
+    The work goes to `jobs` processes, by default one for each core, or to the Dask scheduler at `cluster`.
+    With `out` the rows are written there as CSV, and the same call takes up a sweep that was interrupted.
+    """
+    plan = make_plan(scene if isinstance(scene, Scene) else load(scene), seeds, vary or {})
+    jobs = usable_cores() if jobs is None else jobs
+    require_between("the number of jobs", jobs, 1, _MOST_JOBS)
+    if out is not None and Path(out).is_dir():
+        raise InputError(f"{out}: cannot be written: it is a folder")
+    kept_in = None if out is None else journal_path(Path(out), plan)
+    tally = _Tally(plan)
+    with ExitStack() as cleanup:
+        earlier, keep = cleanup.enter_context(journal(kept_in)) if kept_in else ([], None)
+        resumed = sum(map(tally.add, earlier))
+        advance = cleanup.enter_context(progress("Sweeping", plan.runs - resumed))
+        for batch in cleanup.enter_context(closing(run_gaps(plan, tally.gaps(), jobs, cluster))):
+            if keep:
+                keep(batch)
+            advance(tally.add(batch))
+    result = Sweep(plan, [tally.runs[number] for number in range(plan.runs)], tally.broken, resumed)
+    if out is not None and kept_in:
+        write_csv(out, result.columns, result.cells())
+        kept_in.unlink(missing_ok=True)
+    return result
+
+
+class _Tally:
+    def __init__(self, plan: Plan) -> None:
+        self.runs: dict[int, Run] = {}
+        self.broken: list[Counter[Cell]] = [Counter() for _ in range(plan.variants)]
+        self._total = plan.runs
+
+    def add(self, batch: Batch) -> int:
+        """The number of new runs. Two sweeps at once may have left the same runs in one journal."""
+        if any(number in self.runs for number in batch.numbers):
+            return 0
+        self.runs.update(zip(batch.numbers, batch.runs, strict=True))
+        for variant, cells in batch.broken.items():
+            self.broken[variant].update(dict(cells))
+        return len(batch.runs)
+
+    def gaps(self) -> list[range]:
+        done = sorted(self.runs)
+        between = (range(a + 1, b) for a, b in zip([-1, *done], [*done, self._total], strict=True))
+        return list(filter(None, between))
