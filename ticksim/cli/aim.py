@@ -7,8 +7,16 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from ticksim.cli.common import GameOption, JsonOption, note, print_json, print_table, progress, say
-from ticksim.cli.run import _refuse_clashes as refuse_clashes
+from ticksim.cli.common import (
+    GameOption,
+    JsonOption,
+    note,
+    print_json,
+    print_table,
+    progress,
+    refuse_clashes,
+    say,
+)
 from ticksim.wording import command_line
 
 if TYPE_CHECKING:
@@ -43,7 +51,9 @@ def aim(
         str | None, typer.Option(metavar="NAME", help="One of a settings file's cannons, by name or number.")
     ] = None,
     save: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the best shot as a scene.")] = None,
-    plot: Annotated[Path | None, typer.Option(metavar="FILE", help="Draw the shots: .png, .svg or .pdf.")] = None,
+    plot: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Draw the shots: .png, .svg or .pdf.")
+    ] = None,
     json: JsonOption = False,
 ) -> None:
     """Find how many TNT in each stack send a projectile to a target."""
@@ -79,7 +89,9 @@ def aim(
     else:
         _print_shots(shots, rank)
     if not shots[0].is_exhaustive:
-        note("There were too many counts to try them all, so a better shot may exist; --max-tnt narrows them.")
+        note(
+            "There were too many counts to try them all, so a better shot may exist; --max-tnt narrows them."
+        )
     if save and not json:
         say(f"\nReplay the best with: {command_line('run', save)}")
 

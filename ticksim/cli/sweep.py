@@ -18,9 +18,9 @@ from ticksim.cli.common import (
     print_json,
     print_table,
     progress,
+    refuse_clashes,
     say,
 )
-from ticksim.cli.run import _refuse_clashes as refuse_clashes
 from ticksim.errors import InputError, TicksimError
 from ticksim.wording import counted, rounded
 
@@ -36,10 +36,13 @@ def sweep(
     seeds: Annotated[int, typer.Option(metavar="N", help="Run with this many seeds.")] = 100,
     vary: Annotated[
         list[str] | None,
-        typer.Option(metavar="KEY=VALUES", help="Such as charge.count=3,4 or shot.tick=40..50:5. It may be repeated."),
+        typer.Option(
+            metavar="KEY=VALUES", help="Such as charge.count=3,4 or shot.tick=40..50:5. It may be repeated."
+        ),
     ] = None,
     out: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Write one row a run as CSV, and resume if interrupted.")
+        Path | None,
+        typer.Option(metavar="FILE", help="Write one row a run as CSV, and resume if interrupted."),
     ] = None,
     plot: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Draw the scatter and the blocks: .png, .svg or .pdf.")
@@ -49,7 +52,9 @@ def sweep(
         str | None, typer.Option(metavar="ADDRESS", help="Run on the workers of this Dask scheduler.")
     ] = None,
     game: GameOption = None,
-    seed: Annotated[int | None, typer.Option(metavar="N", help="The first seed, not the scene's own.")] = None,
+    seed: Annotated[
+        int | None, typer.Option(metavar="N", help="The first seed, not the scene's own.")
+    ] = None,
     ticks: TicksOption = None,
     use: UseOption = None,
     json: JsonOption = False,
@@ -98,7 +103,12 @@ def _print_summary(result: Sweep) -> None:
     first = plan.scene.seed
     say(f"{counted(plan.runs, 'run')}, with seeds {first} to {first + plan.seeds - 1}:\n")
     numbers = ["holds", "50% within", "95% within", "always break", "sometimes"]
-    headings = [*(axis.key for axis in plan.axes), numbers[0], f"{result.shot or 'shot'} ends at", *numbers[1:]]
+    headings = [
+        *(axis.key for axis in plan.axes),
+        numbers[0],
+        f"{result.shot or 'shot'} ends at",
+        *numbers[1:],
+    ]
     print_table(headings, [_line(variant, result.shot) for variant in variants[:_MOST_LINES]], right=numbers)
     if len(variants) > _MOST_LINES:
         say(f"... and {len(variants) - _MOST_LINES:,} more, which --json and --out have")
@@ -116,7 +126,11 @@ def _line(variant: Variant, shot: str | None) -> list[object]:
     return [
         *variant.values.values(),
         "-" if variant.held is None else f"{variant.held:,} of {variant.runs:,}",
-        *((rounded(scatter.mean, 2), f"{scatter.radius_50:.2f}", f"{scatter.radius_95:.2f}") if scatter else "---"),
+        *(
+            (rounded(scatter.mean, 2), f"{scatter.radius_50:.2f}", f"{scatter.radius_95:.2f}")
+            if scatter
+            else "---"
+        ),
         always,
         len(variant.broken) - always,
     ]

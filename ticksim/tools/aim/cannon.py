@@ -82,7 +82,9 @@ def cannon_of(scene: Scene, projectile: str | None, stacks: Sequence[str]) -> Ca
             what = "the projectile" if name == projectile else f"a {named[name].type}"
             raise InputError(f"{name!r} is {what}, not a stack of TNT")
     if named[projectile].count != 1:
-        raise InputError(f"the projectile must be one entity, but {projectile!r} is {named[projectile].count}")
+        raise InputError(
+            f"the projectile must be one entity, but {projectile!r} is {named[projectile].count}"
+        )
     for spawn in scene.entities:
         if spawn.name == PROJECTILE:
             spawn.name = f"other {PROJECTILE}"
@@ -101,4 +103,6 @@ def _likely_projectile(named: dict[str, Spawn]) -> str:
     ):
         if len(names) == 1:
             return names[0]
-    raise InputError("it is not clear what it shoots: name that entity 'pearl' or 'shot', or use --projectile")
+    raise InputError(
+        "it is not clear what it shoots: name that entity 'pearl' or 'shot', or use --projectile"
+    )

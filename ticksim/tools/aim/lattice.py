@@ -1,8 +1,8 @@
 """Every whole count and tick that a model puts near the target, best first.
 
-Each demand on a shot is a slab: bounds on a linear function of the counts. The slabs narrow one stack's count after
-the other, in all ticks at once. Across one stack's push only the other stack matters, so of two stacks hardly a
-count is listed in vain.
+Each demand on a shot is a slab: bounds on a linear function of the counts. The slabs narrow one stack's count
+after the other, in all ticks at once. Across one stack's push only the other stack matters, so of two stacks
+hardly a count is listed in vain.
 """
 
 from collections.abc import Iterator, Sequence
@@ -58,7 +58,11 @@ class Lattice:
         radius, total = self._goal.max_miss, sum(self._goal.max_tnt)
         if self._goal.rank == "miss":
             return [(radius / _GROWTH**step, total) for step in (4, 3, 2, 1, 0)]
-        return [(radius, total // _GROWTH**step) for step in range(8, -1, -1) if total >> 2 * step >= 16 or not step]
+        return [
+            (radius, total // _GROWTH**step)
+            for step in range(8, -1, -1)
+            if total >> 2 * step >= 16 or not step
+        ]
 
     def _without_hopeless_ticks(self, model: Model) -> Model:
         goal = self._goal
@@ -85,7 +89,7 @@ class Lattice:
             yield Candidate(order, miss, tick, float(y[row]), whole, model.layout)
 
     def _rows(self, model: Model, slabs: list[_Slab]) -> tuple[Array, Array]:
-        """An index into the ticks, and counts by stack, for at least all the points that are in every slab."""
+        """An index into the ticks, and counts by stack, of all points that may be in every slab."""
         only_lifts = np.abs(model.gains[:, ::2]).max(axis=(1, 2)) < 1e-9
         stacks = sorted(range(len(model.low)), key=lambda stack: (only_lifts[stack], model.high[stack]))
         when, counts = np.arange(len(model.ticks)), np.zeros((len(stacks), len(model.ticks)))

@@ -25,7 +25,7 @@ _TEST_COUNTS = (7, 12, 5, 9)
 
 @dataclass(frozen=True)
 class Model:
-    """For counts from `low` to `high`, the position in `ticks[t]` is origin[:, t] + counts @ gains[:, :, t]."""
+    """For counts from `low` to `high`, the position in `ticks[t]` is (origin + counts @ gains)[:, t]."""
 
     layout: Layout
     low: Counts
@@ -68,7 +68,7 @@ def _response(measure: Callable[[Counts], State], counts: Counts, steps: Sequenc
 def whole_models(layout: Layout, goal: Goal) -> tuple[list[Model], bool]:
     """Models of all the counts that are allowed, and whether each further TNT does push as the last did.
 
-    A stack that is empty no longer presses the others into their corners, so such cases have models of their own.
+    An empty stack does not press the others into their corners, so such cases have models of their own.
     """
     if layout.has_one_end:
         return [], False

@@ -64,7 +64,7 @@ class Search:
         return self.flights[layout, counts]
 
     def _check_in_order(self, candidates: Iterable[Candidate]) -> None:
-        """What is in the way can only spoil a shot, so the search is over when no later one could be better."""
+        """What is in the way can only spoil a shot, so this is over when no later one could be better."""
         top = self.goal.top
         with self._progress("Checking shots", top) as advance:
             settled = 0
@@ -93,7 +93,7 @@ class Search:
                 advance(1)
 
     def _climb(self, layout: Layout, proposals: Iterable[Candidate]) -> None:
-        """For stacks whose pushes do not add up: measure around the best shot so far, until none is better."""
+        """For stacks whose pushes do not add up: measure around the best shot, until none is better."""
         own = tuple(stack.count for stack in layout.stacks)
         trials = [own, *(candidate.counts for candidate in proposals)]
         best = None

@@ -90,7 +90,12 @@ def cannon_in(
     pearl = Spawn("ender_pearl", pos, settings.pearl.motion.vector, name=PROJECTILE)
     with naming("Pearl"):
         scene = checked(Scene(game=game, watch=[PROJECTILE], entities=[pearl]))
-    points = [settings.north_west_tnt, settings.north_east_tnt, settings.south_west_tnt, settings.south_east_tnt]
+    points = [
+        settings.north_west_tnt,
+        settings.north_east_tnt,
+        settings.south_west_tnt,
+        settings.south_east_tnt,
+    ]
     places = dict(zip(_OPPOSITE, points, strict=True))
     limits = {"red": settings.max_tnt, "blue": settings.max_tnt}
     if settings.vertical_tnt and any(settings.vertical_tnt.vector):
@@ -106,7 +111,9 @@ def cannon_in(
         blasts = [Blast(centres[name]) for name in (*corners, "Vertical") if name in centres]
         loaded = Scene(game=scene.game, watch=scene.watch, entities=scene.entities, explosions=blasts)
         layouts.append(Layout(loaded, tuple(blasts), direction))
-    return Cannon(tuple(limits), tuple(min(most, MOST_TNT) or MOST_TNT for most in limits.values()), tuple(layouts))
+    return Cannon(
+        tuple(limits), tuple(min(most, MOST_TNT) or MOST_TNT for most in limits.values()), tuple(layouts)
+    )
 
 
 def _picked(document: dict[str, Any], pick: str | None) -> dict[str, Any]:
@@ -114,7 +121,7 @@ def _picked(document: dict[str, Any], pick: str | None) -> dict[str, Any]:
     if not (isinstance(cannons, list) and cannons and all(isinstance(cannon, dict) for cannon in cannons)):
         raise InputError("CannonSettings must be a list of one or more cannons")
     labels = [str(cannon.get("CannonName") or number) for number, cannon in enumerate(cannons, 1)]
-    wanted = pick or (labels[0] if len(cannons) == 1 else document.get("SelectedCannon"))
+    wanted = str(pick or (labels[0] if len(cannons) == 1 else document.get("SelectedCannon")))
     for choices in (labels, [str(number + 1) for number in range(len(cannons))]):
         if choices.count(wanted) == 1:
             return dict(cannons[choices.index(wanted)])
@@ -150,8 +157,8 @@ def _check_places(centres: dict[str, Vec], pearl: Vec) -> None:
         check_position(f"{name}TNT", centre)
         if (distance := math.dist(centre, pearl)) >= reach:
             raise InputError(
-                f"the pearl is out of range of {name}TNT: {distance:,.2f} blocks away, and TNT reaches {reach:g}."
-                " The X and Z of TNT are measured from the pearl, and its Y from the world's zero"
+                f"the pearl is out of range of {name}TNT: {distance:,.2f} blocks away, and TNT reaches "
+                f"{reach:g}. The X and Z of TNT are measured from the pearl, and its Y from the world's zero"
             )
 
 
@@ -160,7 +167,9 @@ def _default_corners(settings: _Settings) -> tuple[str, str]:
     blue = _corner("blue", settings.default_blue_direction)
     red = red or _OPPOSITE[blue or "NorthWest"]
     if blue and blue != _OPPOSITE[red]:
-        raise InputError(f"the default directions of red and blue must be opposite corners, not {red} and {blue}")
+        raise InputError(
+            f"the default directions of red and blue must be opposite corners, not {red} and {blue}"
+        )
     return red, _OPPOSITE[red]
 
 

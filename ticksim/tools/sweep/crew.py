@@ -1,7 +1,7 @@
 """Worker processes on this machine.
 
-They are plain child processes, not multiprocessing's, whose pool fails as a whole when one worker is killed, outlives
-a parent that is killed, and runs the caller's script again in each worker.
+They are plain child processes, because multiprocessing's pool fails as a whole when one worker is killed,
+outlives a parent that is killed, and runs the caller's script again in each worker.
 """
 
 import os
@@ -18,12 +18,6 @@ from ticksim.tools.sweep.batch import Batch
 from ticksim.tools.sweep.plan import Plan
 
 _ATTEMPTS = 3
-
-
-def usable_cores() -> int:
-    if sys.platform == "linux":
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
 
 
 class Crew:
@@ -59,7 +53,9 @@ class Crew:
         with self._hiring:
             if self._is_closed:
                 raise TicksimError("the sweep has ended")
-            process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment)
+            process = subprocess.Popen(
+                command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment
+            )
             self._processes.append(process)
         return process
 

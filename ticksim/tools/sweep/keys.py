@@ -14,7 +14,7 @@ _AXES = {"x": 0, "y": 1, "z": 2}
 
 
 def routes_of(key: str, scene: Scene) -> list[Route]:
-    """A key starts with the name of an entity, and then applies to every entry of that name, or at the top."""
+    """A key starts at the top of the scene, or with a name, and then applies to each entry of that name."""
     names = {spawn.name for spawn in scene.entities if spawn.name}
     name = max((name for name in names if key.startswith(f"{name}.")), key=len, default=None)
     if name:
@@ -25,7 +25,9 @@ def routes_of(key: str, scene: Scene) -> list[Route]:
     if steps[0] not in Scene.__struct_encode_fields__:
         hint = did_you_mean(steps[0], {*names, *Scene.__struct_encode_fields__} - {key})
         example = f"; write, say, {min(names)}.count" if names else ""
-        raise InputError(f"it starts with neither a key of the scene nor an entity's name and a dot{hint or example}")
+        raise InputError(
+            f"it starts with neither a key of the scene nor an entity's name and a dot{hint or example}"
+        )
     if key == "seed":
         raise InputError("seeds are chosen with --seeds and --seed")
     return [_route(steps, scene)]

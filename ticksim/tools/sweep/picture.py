@@ -60,7 +60,8 @@ def _draw_scatter(axes: Axes, result: Sweep) -> None:
             axes.legend(markerscale=1.5)
     else:
         numbers = np.repeat(np.arange(len(groups)) + 1, [len(points) for points in groups])
-        dots = axes.scatter(*np.concatenate(groups)[::every, ::2].T, c=numbers[::every], **style)
+        x, _, z = np.concatenate(groups)[::every].T
+        dots = axes.scatter(x, z, c=numbers[::every], **style)
         axes.figure.colorbar(dots, label="combination of values, in the order of the rows")
     axes.set(title=f"Where {result.shot} ends, from above", xlabel="x", ylabel="z")
     axes.set_aspect("equal", "datalim")
@@ -72,10 +73,14 @@ def _draw_reliability(axes: Axes, result: Sweep) -> None:
     shares = {label(v.values): 100 * v.held / v.runs for v in variants if v.held is not None}
     if not result.plan.axes:
         [only] = variants
-        shares = {"all": shares[""]} | {f"expect entry {n}": 100 - 100 * k / only.runs for n, k in only.failures.items()}
+        shares = {"all": shares[""]} | {
+            f"expect entry {n}": 100 - 100 * k / only.runs for n, k in only.failures.items()
+        }
     axes.set_title("Runs in which the expectations hold")
     if len(shares) <= _MOST_BARS:
-        bars = axes.barh([name.replace(", ", "\n") for name in shares], list(shares.values()), 0.6, color=BLUE)
+        bars = axes.barh(
+            [name.replace(", ", "\n") for name in shares], list(shares.values()), 0.6, color=BLUE
+        )
         axes.bar_label(bars, fmt="%.4g%%", padding=3)
         axes.set(xlim=(0, 118), xticks=range(0, 101, 25), xlabel="%", ylim=(max(len(shares), 3) - 0.5, -0.5))
     else:
@@ -93,8 +98,8 @@ def _draw_chances(part: SubFigure, result: Sweep, broken: Counter[Cell], layers:
     runs = sum(variant.runs for variant in result.variants)
     start = Simulation(checked_document(result.plan.document(0), Path()))
     xs, zs = (_window([cell[axis] for cell in broken]) for axis in (0, 2))
-    colours = ListedColormap(colormaps["YlOrRd"](np.linspace(0.15, 0.9, 64)))
-    colours = colours.with_extremes(under=_NEVER, over=_ALWAYS)
+    shades = ListedColormap(colormaps["YlOrRd"](np.linspace(0.15, 0.9, 64)))
+    colours = shades.with_extremes(under=_NEVER, over=_ALWAYS)
     columns = min(len(layers), 3 if len(xs) < 2.5 * len(zs) else 2)
     panes = part.subplots(math.ceil(len(layers) / columns), columns, squeeze=False).ravel()
     for axes, y in zip(panes, layers, strict=False):

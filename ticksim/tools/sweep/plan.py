@@ -83,7 +83,9 @@ def make_plan(scene: Scene, seeds: int, vary: Mapping[str, Iterable[Any] | str])
     require_between("the last seed", scene.seed + seeds - 1, -(2**63), 2**63 - 1)
     names = list(dict.fromkeys(scene.watch or (spawn.name for spawn in scene.entities if spawn.name)))
     if len(names) > _MOST_NAMES:
-        raise InputError(f"a row has room for {_MOST_NAMES} named entities, not {len(names):,}; list some in 'watch'")
+        raise InputError(
+            f"a row has room for {_MOST_NAMES} named entities, not {len(names):,}; list some in 'watch'"
+        )
     plan = Plan(scene, [_axis(key.strip(), values, scene) for key, values in vary.items()], seeds, names)
     for one, other in permutations(plan.axes, 2):
         if any(inner[: len(outer)] == outer for outer in one.routes for inner in other.routes):

@@ -104,7 +104,9 @@ class Sweep:
             errors=len(runs) - len(whole),
             held=sum(not run.failed for run in whole) if any(run.checked for run in whole) else None,
             failures=dict(sorted(Counter(number for run in whole for number in run.failed).items())),
-            first_failed_seed=next((s for s, run in enumerate(runs, self.plan.scene.seed) if run.failed), None),
+            first_failed_seed=next(
+                (s for s, run in enumerate(runs, self.plan.scene.seed) if run.failed), None
+            ),
             scatter={name: _scatter(ends) for name, ends in points.items() if ends},
             broken=sorted((cell, count / len(whole)) for cell, count in self.broken[variant].items()),
         )

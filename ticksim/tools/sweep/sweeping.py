@@ -6,6 +6,7 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Any
 
+from ticksim.cores import usable_cores
 from ticksim.errors import InputError
 from ticksim.files import AnyPath, write_csv
 from ticksim.game.blocks import Cell
@@ -14,7 +15,6 @@ from ticksim.scene.loading import load
 from ticksim.scene.model import Scene
 from ticksim.tools.progress import Progress, silently
 from ticksim.tools.sweep.batch import Batch, Run
-from ticksim.tools.sweep.crew import usable_cores
 from ticksim.tools.sweep.journal import journal, journal_path
 from ticksim.tools.sweep.plan import Plan, make_plan
 from ticksim.tools.sweep.results import Sweep
