@@ -37,6 +37,7 @@ GUESSES = {
     "ray_samples": 40,
     "raycasts": 150,
     "raycast_cells": 50,
+    "partial_hits": 1_000,
     "blocks_changed": 5_000,
 }
 # Standard deviations of logarithms: a cost about its guess, one version's about that of all, a recorded time.

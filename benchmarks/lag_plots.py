@@ -27,10 +27,10 @@ def times(scene, first, second=0, loaded=2):
     return cost.seconds, cost.movement_seconds, cost.explosion_seconds
 
 
-def splits(total, loaded=2):
+def splits(total):
     """Total, movement and explosion time at each of SHARES in the first stack."""
     firsts = (SHARES * total).round()
-    return np.transpose([times(CHAMBER, first, total - first, loaded) for first in firsts])
+    return np.transpose([times(CHAMBER, first, total - first) for first in firsts])
 
 
 def recorded_splits(total):
@@ -49,9 +49,8 @@ def single_stack():
     sizes = np.arange(0, 5121, 160)
     parts = np.transpose([times(PIT, size) for size in sizes])
     t0, t1, _ = np.polyfit(sizes, parts[0], 2)
-    print(
-        f"One stack: T0 = {t0 * 1e6:.2f} us, T1 = {t1 * 1e6:.0f} us; movement is {parts[1, -1] / parts[0, -1]:.1%}"
-    )
+    share = parts[1, -1] / parts[0, -1]
+    print(f"One stack: T0 = {t0 * 1e6:.2f} us, T1 = {t1 * 1e6:.0f} us; movement is {share:.1%}")
     with figure(IMAGES / "lag_single_stack.png", 9, 3.4) as drawing:
         whole, each = drawing.subplots(1, 2)
         draw_parts(whole, sizes, *parts)
@@ -72,7 +71,7 @@ def two_stacks():
             draw_parts(axes, SHARES, *by_total[total])
             axes.plot(*recorded_splits(total), "o", color="black", label="recorded")
             axes.set(title=f"{total} TNT in two stacks", ylabel="seconds")
-        small.legend(loc="upper right")
+        large.legend(loc="upper right")
         for total, colour in zip((320, 640, 1280, 2560), (BLUE, GREEN, ORANGE, RED), strict=True):
             seconds, (shares, recorded) = by_total[total][0], recorded_splits(total)
             shapes.plot(SHARES, seconds / seconds[-1], color=colour, label=f"{total} TNT")
@@ -102,10 +101,7 @@ def heat_maps():
         for axes, (loaded, costs) in zip(drawing.subplots(1, 3), maps.items(), strict=True):
             draw_heat(axes, costs, f"Movement with --loaded {loaded}", costs.movement_seconds, most)
     for loaded in (0, 2, 10, 32):
-        whole, movement, _ = splits(1280, loaded)
-        print(
-            f"--loaded {loaded}: 640 + 640 move for {movement[20]:.2f} s; peak at {SHARES[whole.argmax()]:.0%}"
-        )
+        print(f"--loaded {loaded}: the moves of 640 + 640 take {times(CHAMBER, 640, 640, loaded)[1]:.2f} s")
 
 
 if __name__ == "__main__":

@@ -109,9 +109,7 @@ def _print_report(report: BlastReport) -> None:
             least = ", ".join(f"{resistance:.3f}" for resistance in report.min_resistance)
             say(f"Minimum blast resistance to survive after 0, 1 and 2 samples in air: {least}")
         else:
-            say(
-                f"No resistance counts for more than {source.resistance_cap:.3g}, but that of bedrock and the like."
-            )
+            say(f"Resistance is capped at {source.resistance_cap:.3g}, except in the likes of bedrock.")
     if report.block:
         say(_verdict(report.block))
     say(f"{'Push' if source.is_wind else 'Damage'} radius: {report.damage_radius:.6g}")

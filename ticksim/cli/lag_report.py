@@ -19,6 +19,7 @@ _LABELS = {
     "ray_samples": "ray samples",
     "raycasts": "raycasts",
     "raycast_cells": "  cells along them",
+    "partial_hits": "  stopped by partial blocks",
     "blocks_changed": "blocks changed",
 }
 _BRIEF = {

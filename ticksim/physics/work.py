@@ -17,6 +17,7 @@ from ticksim.physics.scans import (
     steps_within,
 )
 from ticksim.world.events import Move, Push
+from ticksim.world.facts import Layer
 from ticksim.world.geometry import (
     FAR,
     Box,
@@ -59,6 +60,7 @@ class Work(Record):
     ray_samples: float
     raycasts: float
     raycast_cells: float
+    partial_hits: float  # raycasts that end on a shape other than a cube, whose boxes the game lists anew
     blocks_changed: float
 
 
@@ -192,6 +194,8 @@ def count_logged(world: World, tally: Tally) -> None:
         push = world.pushes[index]
         work.raycasts += push.count * push.samples
         work.raycast_cells += push.count * _cells_on_lines(world, push, tally.centre)
+        if world.facts[push.shadow.state].layers & Layer.PARTIAL:
+            work.partial_hits += push.count * (push.samples - push.clear)
     if len(world.rays) > 0:
         tally.ray_samples = 0
         for index in range(len(world.rays)):

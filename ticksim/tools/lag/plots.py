@@ -44,13 +44,14 @@ def draw_heat(axes: Axes, stacks: StackMap, title: str, seconds: list[list[float
     """One of a map's tables, in colours from 0 to `most`."""
     table = np.transpose(seconds)
     heat = axes.pcolormesh(
-        stacks.sizes, stacks.sizes, table, vmin=0, vmax=most, shading="gouraud", cmap="magma"
+        stacks.sizes, stacks.sizes, table, vmin=0, vmax=most, shading="gouraud", cmap="viridis"
     )
-    axes.clabel(axes.contour(stacks.sizes, stacks.sizes, table, 6, colors=GREY, linewidths=0.6), fontsize=7)
+    lines = axes.contour(stacks.sizes, stacks.sizes, table, 6, colors="white", linewidths=0.6)
+    axes.clabel(lines, fontsize=8)
     overflows = np.take(stacks.sizes, np.argwhere(np.array(stacks.overflows)))
     if len(overflows):
-        axes.plot(*overflows.T, "c.", label="overflow")
-        axes.legend(loc="lower left", labelcolor="c")
+        axes.plot(*overflows.T, "r.", label="overflow")
+        axes.legend(loc="lower left", labelcolor="white")
     axes.set(title=title, xlabel=f"TNT in {stacks.first!r}", ylabel=f"TNT in {stacks.second!r}", aspect=1)
     axes.figure.colorbar(heat, ax=axes, label="seconds", shrink=0.8)
 
