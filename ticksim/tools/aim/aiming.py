@@ -11,8 +11,7 @@ from ticksim.errors import InputError
 from ticksim.files import AnyPath, naming
 from ticksim.game.catalogue import get_game
 from ticksim.game.versions import DEFAULT_VERSION
-from ticksim.scene.loading import _read_document as read_document
-from ticksim.scene.loading import find_scene, load
+from ticksim.scene.loading import find_scene, load, read_document
 from ticksim.scene.model import Scene
 from ticksim.tools.aim.cannon import Cannon, cannon_of
 from ticksim.tools.aim.goal import DEFAULT_TICKS, Goal, Rank, usual_miss

@@ -27,5 +27,5 @@ def plot_shots(shots: Sequence[Shot], target: tuple[float, float], path: AnyPath
         above.plot(*target, "k+", markersize=14)
         above.set(title="Arrivals around the target, from above", xlabel="x", ylabel="z", aspect="equal")
         above.set(xlim=(target[0] - reach, target[0] + reach), ylim=(target[1] + reach, target[1] - reach))
-        above.locator_params(nbins=5)
+        above.locator_params(nbins=4)
         drawing.legend(loc="outside lower center", ncols=3)

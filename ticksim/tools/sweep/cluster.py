@@ -1,6 +1,6 @@
 """Workers on other machines, through a Dask scheduler. It gives a dead worker's batches to the others."""
 
-from concurrent.futures import Future
+from concurrent.futures import CancelledError, Future
 from importlib.util import find_spec
 
 from ticksim.errors import InputError, TicksimError
@@ -26,7 +26,8 @@ class Cluster:
         except TimeoutError:
             self._client.close()
             raise TicksimError(f"the scheduler at {address} has no workers") from None
-        self._plan, self._executor = plan, self._client.get_executor(pure=False)
+        self._plan, self._address = plan, address
+        self._executor = self._client.get_executor(pure=False)
 
     def size(self) -> int:
         """Workers may come and go."""
@@ -36,5 +37,18 @@ class Cluster:
         future: Future[Batch] = self._executor.submit(run_batch, self._plan, numbers)
         return future
 
-    def close(self) -> None:
+    def __enter__(self) -> "Cluster":
+        return self
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        from distributed import KilledWorker
+        from distributed.comm import CommClosedError
+
+        is_lost = self._client.status != "running"
         self._client.close()
+        if isinstance(error, KilledWorker):
+            raise TicksimError("one batch has killed several workers; are they out of memory?") from None
+        if isinstance(error, CancelledError | CommClosedError) or (is_lost and isinstance(error, Exception)):
+            raise TicksimError(f"lost the scheduler at {self._address}") from None
+        if isinstance(error, ImportError):
+            raise TicksimError(f"every worker needs ticksim installed: {error}") from None

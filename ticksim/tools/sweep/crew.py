@@ -36,7 +36,10 @@ class Crew:
     def submit(self, numbers: range) -> "Future[Batch]":
         return self._threads.submit(self._have_run, numbers)
 
-    def close(self) -> None:
+    def __enter__(self) -> "Crew":
+        return self
+
+    def __exit__(self, *exception: object) -> None:
         with self._hiring:
             self._is_closed = True
         for process in self._processes:
@@ -54,7 +57,11 @@ class Crew:
             if self._is_closed:
                 raise TicksimError("the sweep has ended")
             process = subprocess.Popen(
-                command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment
+                command,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                env=environment,
+                start_new_session=True,
             )
             self._processes.append(process)
         return process

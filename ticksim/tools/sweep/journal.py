@@ -11,8 +11,12 @@ from ticksim.tools.sweep.batch import Batch
 from ticksim.tools.sweep.plan import Plan
 
 
-def journal_path(out: Path, plan: Plan) -> Path:
+def journal_path(out: Path, plan: Plan) -> Path | None:
     """Named after the plan, so that another sweep neither takes these rows nor wipes them."""
+    if out.is_dir():
+        raise InputError(f"{out}: cannot be written: it is a folder")
+    if out.exists() and not out.is_file():
+        return None  # a pipe or a device
     return out.with_name(f"{out.name}.{plan.fingerprint()}.partial")
 
 
@@ -33,7 +37,12 @@ def journal(path: Path) -> Iterator[tuple[list[Batch], Callable[[Batch], None]]]
         batches = [batch for line in file if (batch := _whole(line))]
         if file.tell():
             file.write(b"\n")  # the last line may have been cut off
-        yield batches, add
+        try:
+            yield batches, add
+        finally:
+            if not file.tell():
+                file.close()
+                path.unlink(missing_ok=True)
 
 
 def _whole(line: bytes) -> Batch | None:

@@ -34,7 +34,7 @@ def plot_sweep(result: Sweep, path: AnyPath) -> None:
     for cells in result.broken:
         broken.update(cells)
     layers = sorted((y for y, _ in Counter(y for _, y, _ in broken).most_common(_MOST_LAYERS)), reverse=True)
-    heights = [3.8, *([0.6 + 2.2 * math.ceil(len(layers) / 3)] if layers else [])]
+    heights = [3.8, *([0.6 + 2.2 * _rows_for(layers)] if layers else [])]
     with figure(path, 10.0, sum(heights)) as drawing:
         parts = drawing.subfigures(len(heights), squeeze=False, height_ratios=heights)[:, 0]
         is_checked = any(variant.held is not None for variant in result.variants)
@@ -44,6 +44,10 @@ def plot_sweep(result: Sweep, path: AnyPath) -> None:
             _draw_reliability(panes[1], result)
         if layers:
             _draw_chances(parts[1], result, broken, layers)
+
+
+def _rows_for(layers: list[int]) -> int:
+    return math.ceil(len(layers) / 3)
 
 
 def _draw_scatter(axes: Axes, result: Sweep) -> None:
@@ -63,19 +67,21 @@ def _draw_scatter(axes: Axes, result: Sweep) -> None:
         x, _, z = np.concatenate(groups)[::every].T
         dots = axes.scatter(x, z, c=numbers[::every], **style)
         axes.figure.colorbar(dots, label="combination of values, in the order of the rows")
-    axes.set(title=f"Where {result.shot} ends, from above", xlabel="x", ylabel="z")
+    axes.set(title=f"Scatter of {result.shot!r}, from above", xlabel="x", ylabel="z")
     axes.set_aspect("equal", "datalim")
     axes.invert_yaxis()
 
 
 def _draw_reliability(axes: Axes, result: Sweep) -> None:
+    from ticksim.testing.expectations import applying
+
     variants = result.variants
     shares = {label(v.values): 100 * v.held / v.runs for v in variants if v.held is not None}
     if not result.plan.axes:
         [only] = variants
-        shares = {"all": shares[""]} | {
-            f"expect entry {n}": 100 - 100 * k / only.runs for n, k in only.failures.items()
-        }
+        numbers = [index + 1 for index in applying(result.plan.scene)]
+        failures = {f"expect entry {n}": only.failures.get(n, 0) for n in numbers[: _MOST_BARS - 1]}
+        shares = {"all": shares[""]} | {name: 100 - 100 * n / only.runs for name, n in failures.items()}
     axes.set_title("Runs in which the expectations hold")
     if len(shares) <= _MOST_BARS:
         bars = axes.barh(
@@ -100,8 +106,8 @@ def _draw_chances(part: SubFigure, result: Sweep, broken: Counter[Cell], layers:
     xs, zs = (_window([cell[axis] for cell in broken]) for axis in (0, 2))
     shades = ListedColormap(colormaps["YlOrRd"](np.linspace(0.15, 0.9, 64)))
     colours = shades.with_extremes(under=_NEVER, over=_ALWAYS)
-    columns = min(len(layers), 3 if len(xs) < 2.5 * len(zs) else 2)
-    panes = part.subplots(math.ceil(len(layers) / columns), columns, squeeze=False).ravel()
+    columns = math.ceil(len(layers) / _rows_for(layers))
+    panes = part.subplots(_rows_for(layers), columns, squeeze=False).ravel()
     for axes, y in zip(panes, layers, strict=False):
         chances = np.full((len(zs), len(xs)), np.nan)
         for z, x in product(zs, xs):

@@ -3,7 +3,6 @@
 from collections import deque
 from collections.abc import Generator, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
-from contextlib import closing
 
 from ticksim.tools.sweep.batch import Batch
 from ticksim.tools.sweep.cluster import Cluster
@@ -39,7 +38,7 @@ def run_gaps(plan: Plan, gaps: list[range], jobs: int, cluster: str | None) -> G
     """The batches in the order in which they finish."""
     backlog = _Backlog(gaps)
     if backlog.left and (cluster or min(jobs, backlog.left) > 1):
-        with closing(Cluster(plan, cluster) if cluster else Crew(plan, min(jobs, backlog.left))) as workers:
+        with Cluster(plan, cluster) if cluster else Crew(plan, min(jobs, backlog.left)) as workers:
             yield from _spread(backlog, workers)
     while backlog.left:
         yield backlog.learn_from(run_batch(plan, backlog.take(1)))

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 from ticksim.cores import usable_cores
-from ticksim.errors import InputError
 from ticksim.files import AnyPath, write_csv
 from ticksim.game.blocks import Cell
 from ticksim.limits import require_between
@@ -41,8 +40,6 @@ def sweep(
     plan = make_plan(scene if isinstance(scene, Scene) else load(scene), seeds, vary or {})
     jobs = usable_cores() if jobs is None else jobs
     require_between("the number of jobs", jobs, 1, _MOST_JOBS)
-    if out is not None and Path(out).is_dir():
-        raise InputError(f"{out}: cannot be written: it is a folder")
     kept_in = None if out is None else journal_path(Path(out), plan)
     tally = _Tally(plan)
     with ExitStack() as cleanup:
@@ -54,8 +51,9 @@ def sweep(
                 keep(batch)
             advance(tally.add(batch))
     result = Sweep(plan, [tally.runs[number] for number in range(plan.runs)], tally.broken, resumed)
-    if out is not None and kept_in:
+    if out is not None:
         write_csv(out, result.columns, result.cells())
+    if kept_in:
         kept_in.unlink(missing_ok=True)
     return result
 

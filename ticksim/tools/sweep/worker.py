@@ -8,7 +8,7 @@ import traceback
 
 
 def serve() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Windows, a console's Ctrl-C reaches this process too
     import ticksim.simulation  # noqa: F401  (loaded while the parent is still busy)
     from ticksim.tools.sweep.work import run_batch
 

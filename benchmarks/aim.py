@@ -1,0 +1,66 @@
+"""How long `aim` takes to search 10,000 ticks, and to verify an answer.
+
+The cannon is the usual four-corner one. Another settings file may be given as the argument.
+"""
+
+import json
+import sys
+import time
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from ticksim.cli.common import print_table
+from ticksim.tools.aim import aim, search
+
+TARGETS = [(1000, 500), (10_000, -4000), (100_000, 30_000)]
+REPEATS = 7
+
+
+def write_cannon(path):
+    corners = {
+        f"{north_south}{west_east}TNT": {"X": 0.884999990463257 * x, "Y": 170.5, "Z": 0.884999990463257 * z}
+        for north_south, z in (("North", -1), ("South", 1))
+        for west_east, x in (("West", -1), ("East", 1))
+    }
+    pearl = {"Position": {"X": 0, "Y": 170.347226389, "Z": 0}, "Motion": {"X": 0, "Y": 0.271627872, "Z": 0}}
+    path.write_text(json.dumps(corners | {"Pearl": pearl}), encoding="utf-8")
+    return path
+
+
+def measure(cannon, target, game):
+    """The time of the whole call less that of the answers' runs, and the longest of those runs."""
+    fire, flights = search.fire, []
+
+    def timed_fire(*arguments):
+        start = time.process_time()
+        flight = fire(*arguments)
+        flights.append(time.process_time() - start)
+        return flight
+
+    search.fire = timed_fire
+    start = time.process_time()
+    best = aim(cannon, target, game=game)[0]
+    whole = time.process_time() - start
+    search.fire = fire
+    return whole - sum(flights), max(flights), whole, best
+
+
+def row(label, cannon, target, game):
+    *times, shots = zip(*(measure(cannon, target, game) for _ in range(REPEATS)), strict=True)
+    best = shots[0]
+    figures = [f"{min(seconds) * 1000:.1f}" for seconds in times]
+    return [label, game, "{} {}".format(*target), *figures, f"{best.tnt:,}", f"{best.miss:.3f}"]
+
+
+def main():
+    with TemporaryDirectory() as folder:
+        settings = sys.argv[1] if sys.argv[1:] else write_cannon(Path(folder, "cannon.json"))
+        rows = [row("settings", settings, target, game) for game in ("26.1", "1.20.1") for target in TARGETS]
+    rows += [row("pearl_cannon", "pearl_cannon", target, "26.1") for target in TARGETS[:2]]
+    rows.append(row("water_cannon", "water_cannon", (40, 0), "26.1"))
+    numbers = ["search ms", "slowest answer ms", "whole call ms", "TNT", "miss"]
+    print_table(["cannon", "game", "target", *numbers], rows, right=numbers)
+
+
+if __name__ == "__main__":
+    main()

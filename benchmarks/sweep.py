@@ -1,0 +1,33 @@
+"""Runs a second of `ticksim sweep water_cannon`, on one core and on two, from start-up to the finished CSV."""
+
+import subprocess
+import sys
+import time
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from ticksim.cli.common import print_table
+
+SEEDS = 8000
+
+
+def seconds(seeds, jobs, out):
+    command = ["ticksim", "sweep", "water_cannon", "--seeds", seeds, "--jobs", jobs, "--out", out]
+    start = time.perf_counter()
+    subprocess.run([sys.executable, "-m", *map(str, command)], check=True, stdout=subprocess.DEVNULL)
+    return time.perf_counter() - start
+
+
+def main():
+    with TemporaryDirectory() as folder:
+        files = {jobs: Path(folder, f"{jobs}.csv") for jobs in (1, 2)}
+        seconds(1, 1, files[1])  # compiles the kernels, if need be
+        times = {jobs: seconds(SEEDS, jobs, out) for jobs, out in files.items()}
+        assert files[1].read_bytes() == files[2].read_bytes()
+    headings = ["cores", "runs", "seconds", "runs a second", "times one core"]
+    rows = [[n, SEEDS, f"{t:.1f}", f"{SEEDS / t:.0f}", f"{times[1] / t:.2f}"] for n, t in times.items()]
+    print_table(headings, rows, right=headings)
+
+
+if __name__ == "__main__":
+    main()
