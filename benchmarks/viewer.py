@@ -11,6 +11,7 @@ import random
 import sys
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -19,6 +20,7 @@ os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
 import pygame
 
 from ticksim.errors import TicksimError
+from ticksim.scene.loading import load
 from ticksim.viewer.document import Document
 from ticksim.viewer.state import Viewer
 from ticksim.viewer.window import Window, open_display
@@ -31,7 +33,8 @@ SEEK = 0.050
 
 
 def opened(name: str, worker: Worker, ticks: int | None = None) -> Window:
-    return Window(Viewer(Document(str(SCENES / f"{name}.json"), ticks=ticks), worker, SIZE))
+    document = Document(str(SCENES / f"{name}.json"), partial(load, ticks=ticks))
+    return Window(Viewer(document, worker, SIZE))
 
 
 def timed_frame(window: Window) -> float:

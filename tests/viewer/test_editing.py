@@ -35,15 +35,15 @@ def test_a_mistake_shows_in_the_window_and_loses_nothing(driver):
     assert (outlook(driver), driver.block(12, 64, 0), driver.block(5, 68, 0)) == (before, "glass", "obsidian")
 
 
-def test_blocks_are_placed_and_removed_in_the_present_tick_or_with_shift_in_the_build(driver):
+def test_blocks_are_placed_and_removed_in_the_build_or_with_shift_in_the_present_tick(driver):
     driver.go_to(2)
     driver.press("b")
     driver.answer("glas")
     assert "did you mean 'glass'" in driver.viewer.prompt.error
     driver.answer("s")
-    driver.drag(driver.at(driver.side, 5.5, 66.5, 0), driver.at(driver.side, 6.5, 68.5, 0))
+    driver.drag(driver.at(driver.side, 5.5, 66.5, 0), driver.at(driver.side, 6.5, 68.5, 0), shift=True)
     driver.press("5")
-    driver.click(driver.at(driver.top, 12.5, 0, 2.5), shift=True)
+    driver.click(driver.at(driver.top, 12.5, 0, 2.5))
     assert driver.viewer.document.scene.blocks[-2:] == [
         Fill("glass", from_=(5, 66, 0), to=(6, 68, 0), tick=2),
         Fill("air", at=(12, 64, 2)),

@@ -104,7 +104,10 @@ def test_terrain_reaches_any_tick_from_any_other(ticks, seeks):
         worlds.append(worlds[-1] | changes)
     for number, held_back in seeks:
         tick = number % len(ticks)
-        terrain.seek(tick, np.array(list(ticks[tick])) if held_back else nothing)
+        if held_back:
+            terrain.seek_short_of(tick, np.array(list(ticks[tick]), int).reshape(-1, 3))
+        else:
+            terrain.seek(tick)
         wanted = worlds[tick + (not held_back)]
         assert all(terrain.block(cell).name == wanted.get(cell, "air") for cell in worlds[-1])
 

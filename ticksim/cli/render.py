@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from ticksim.cli import view
-from ticksim.cli.common import GameOption, SeedOption, TicksOption, progress, say
+from ticksim.cli.common import GameOption, SeedOption, TicksOption, UseOption, progress, say
 from ticksim.errors import InputError
 from ticksim.wording import counted
 
@@ -29,6 +29,8 @@ def render(
     follow: view.FollowOption = None,
     show: view.ShowOption = view.DEFAULT_SHOW,
     size: view.SizeOption = "1280x720",
+    stacked: view.StackedOption = False,
+    use: UseOption = None,
     game: GameOption = None,
     seed: SeedOption = None,
     ticks: TicksOption = None,
@@ -45,8 +47,8 @@ def render(
     if explosion and kind == ".gif":
         raise InputError("--explosion is for a PNG")
     overlays, pixels = view.parse_overlays(show), view.parse_size(size)
-    document = view.open_document(scene, game, seed, ticks, tick, follow)
-    pictures = Pictures(Viewer(document, Worker(), pixels, overlays, follow))
+    document = view.open_document(scene, game, seed, ticks, use, tick, follow)
+    pictures = Pictures(Viewer(document, Worker(), pixels, overlays, follow, stacked))
     if kind == ".png":
         say(f"Drew tick {pictures.write_png(out, tick, explosion)} to {out}")
         return

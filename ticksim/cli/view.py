@@ -2,12 +2,13 @@
 
 import os
 import re
+from functools import partial
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ticksim.cli.common import GameOption, SeedOption, TicksOption, note
+from ticksim.cli.common import GameOption, SeedOption, TicksOption, UseOption, load_with_uses, note
 from ticksim.errors import InputError, TicksimError, did_you_mean
 from ticksim.viewer.overlays import DEFAULT_OVERLAYS, Overlay
 
@@ -26,6 +27,7 @@ ShowOption = Annotated[
     typer.Option("--show", metavar="LIST", help=f"Overlays, with commas between: {', '.join(Overlay)}."),
 ]
 SizeOption = Annotated[str, typer.Option("--size", metavar="WxH", help="Width and height in pixels.")]
+StackedOption = Annotated[bool, typer.Option("--stacked", help="Put the views one above the other.")]
 DEFAULT_SHOW = ",".join(DEFAULT_OVERLAYS)
 _MOST_SIZE = (7680, 4320)
 
@@ -38,6 +40,8 @@ def view(
     follow: FollowOption = None,
     show: ShowOption = DEFAULT_SHOW,
     size: SizeOption = "1280x720",
+    stacked: StackedOption = False,
+    use: UseOption = None,
     game: GameOption = None,
     seed: SeedOption = None,
     ticks: TicksOption = None,
@@ -54,12 +58,13 @@ def view(
     from ticksim.viewer.worker import BackgroundWorker
 
     overlays, pixels = parse_overlays(show), parse_size(size)
-    document = open_document(scene, game, seed, ticks, tick, follow)
+    document = open_document(scene, game, seed, ticks, use, tick, follow)
     open_display(pixels, document.path.name)
     worker = BackgroundWorker()
     try:
-        viewer = Viewer(document, worker, pixels, overlays, follow)
-        viewer.playback.time, viewer.playback.playing = tick or 0, tick is None and not document.is_schematic
+        viewer = Viewer(document, worker, pixels, overlays, follow, stacked)
+        awaits_click = document.is_schematic and not use
+        viewer.playback.time, viewer.playback.playing = tick or 0, tick is None and not awaits_click
         Window(viewer).run()
     finally:
         worker.close()
@@ -74,11 +79,21 @@ def require(command: str, *modules: str) -> None:
 
 
 def open_document(
-    name: str, game: str | None, seed: int | None, ticks: int | None, tick: int | None, follow: str | None
+    name: str,
+    game: str | None,
+    seed: int | None,
+    ticks: int | None,
+    uses: list[tuple[int, int, int]] | None,
+    tick: int | None,
+    follow: str | None,
 ) -> "Document":
     from ticksim.viewer.document import Document
 
-    document = Document(name, game, seed, ticks)
+    document = Document(name, partial(load_with_uses, game=game, seed=seed, ticks=ticks, uses=uses))
+    if document.is_trace and (uses or (game, seed, ticks) != (None, None, None)):
+        raise InputError(
+            f"{name}: a trace is a finished run; --use, --game, --seed and --ticks are for scenes"
+        )
     if scene := document.scene:
         if tick is not None and tick > scene.ticks:
             raise InputError(f"--tick {tick}: the run ends at tick {scene.ticks}")

@@ -7,7 +7,7 @@ from ticksim.viewer import framing
 from ticksim.viewer.camera import LOOKING_EAST, LOOKING_NORTH, Y
 from ticksim.viewer.overlays import Overlay
 from ticksim.viewer.state import Prompt, Tool, Viewer
-from ticksim.viewer.steps import Numbers
+from ticksim.viewer.steps import Numbers, Rows
 
 
 def play_or_pause(viewer: Viewer) -> None:
@@ -58,9 +58,12 @@ def jump_to_explosion(viewer: Viewer, direction: int) -> None:
         )
         if not len(found):
             raise InputError(f"There is no {'later' if ahead else 'earlier'} explosion.")
-        row = found[0 if ahead else -1]
-        viewer.playback.go_to(int(row["tick"]))
-        look_at(viewer, row["pos"])
+        show_explosion(viewer, found[0 if ahead else -1])
+
+
+def show_explosion(viewer: Viewer, explosion: Rows) -> None:
+    viewer.playback.go_to(int(explosion["tick"]))
+    look_at(viewer, explosion["pos"])
 
 
 def step_within_tick(viewer: Viewer, steps: int) -> None:
@@ -89,7 +92,8 @@ def look_at(viewer: Viewer, point: Numbers) -> None:
 
 
 def take_camera(viewer: Viewer) -> None:
-    viewer.self_framing, viewer.following = False, None
+    viewer.hold_camera()
+    viewer.following = None
 
 
 def move_slice(viewer: Viewer, axis: int, layers: int) -> None:
@@ -106,12 +110,12 @@ def move_side_slice(viewer: Viewer, layers: int) -> None:
 
 
 def turn_side_view(viewer: Viewer) -> None:
-    viewer.self_framing = False
+    viewer.hold_camera()
     viewer.camera.side = LOOKING_EAST if viewer.camera.side is LOOKING_NORTH else LOOKING_NORTH
 
 
 def zoom(viewer: Viewer, factor: float) -> None:
-    viewer.self_framing = False
+    viewer.hold_camera()
     pane = viewer.layout.panes[0]
     pane.zoom(factor, (pane.rect.w // 2, pane.rect.h // 2))
 
@@ -131,7 +135,7 @@ def frame_tick(viewer: Viewer) -> None:
 def follow(viewer: Viewer) -> None:
     if viewer.following is None and not isinstance(viewer.selected, int):
         raise InputError("Click an entity first, to follow it.")
-    viewer.self_framing = False
+    viewer.hold_camera()
     viewer.following = (
         viewer.selected if viewer.following is None and isinstance(viewer.selected, int) else None
     )

@@ -10,6 +10,8 @@ from ticksim.viewer.colours import AXES, BLAST, EDGE, FAINT, MUTED, PANEL, RAISE
 from ticksim.viewer.keys import HELP, OVERLAY_KEYS, Action
 from ticksim.viewer.layout import PANE_HEADER
 from ticksim.viewer.overlays import Overlay
+from ticksim.viewer.picking import block_at
+from ticksim.viewer.playback import Still
 from ticksim.viewer.state import Tool, Viewer
 from ticksim.viewer.theme import Face, Point, plate, width_of, write
 from ticksim.viewer.widgets import Widgets, button_width
@@ -17,10 +19,10 @@ from ticksim.wording import counted
 
 _TOOL_TIPS = {
     Tool.INSPECT: "Click an entity or a block for its values",
-    Tool.USE: "Click a button, lever or note block; a right click does so with any tool",
-    Tool.BLOCK: "Click or drag to place blocks in this tick; with Shift, in tick 0",
-    Tool.TNT: "Click to place lit TNT in this tick; with Shift, in tick 0",
-    Tool.ERASE: "Click an entity, or click or drag over blocks; with Shift, in tick 0",
+    Tool.USE: "Click a button, lever, note block or piston; a right click does so with any tool",
+    Tool.BLOCK: "Click or drag to add blocks to the build; with Shift, in this tick",
+    Tool.TNT: "Click to place lit TNT in this tick",
+    Tool.ERASE: "Click an entity, or click or drag over blocks of the build; with Shift, of this tick",
 }
 
 
@@ -55,7 +57,7 @@ def draw_top_bar(ui: Widgets, bar: Rect, viewer: Viewer) -> None:
         ui.area(place, lambda _: None, scene.about)
 
 
-def draw_pane_header(ui: Widgets, pane: Pane, pointer: Point | None) -> None:
+def draw_pane_header(ui: Widgets, pane: Pane, still: Still, pointer: Point | None) -> None:
     bar = Rect(pane.rect.x, pane.rect.y - PANE_HEADER, pane.rect.w, PANE_HEADER)
     axis, middle = pane.view.depth, bar.centery
     ui.surface.fill(PANEL, bar)
@@ -74,7 +76,11 @@ def draw_pane_header(ui: Widgets, pane: Pane, pointer: Point | None) -> None:
         point = pane.point_at(pointer)
         text = "  ".join(f"{'xyz'[n]} {point[n]:z.{digits}f}" for n in (pane.view.across, pane.view.upright))
         if x + width_of(text, Face.TINY) < bar.right - 12:
-            write(ui.surface, text, Face.TINY, MUTED, midright=(bar.right - 12, middle))
+            end = write(ui.surface, text, Face.TINY, MUTED, midright=(bar.right - 12, middle)).x - 10
+            if end - x > 40 and (cell := block_at(pane, still, pointer)):
+                colour = TEXT if cell[axis] == pane.layer else FAINT
+                name = still.recording.terrain.block(cell).name
+                write(ui.surface, name, Face.SMALL, colour, end - x, midright=(end, middle))
 
 
 def draw_controls(ui: Widgets, bar: Rect, viewer: Viewer) -> None:

@@ -74,7 +74,8 @@ class Pane:
         return result
 
     def pixels(self, points: Numbers | Integers) -> Integers:
-        return np.floor(np.clip(self.exact_pixels(points), -_FAR, _FAR) + 0.501).astype(np.int64)
+        pixels: Integers = np.floor(self.exact_pixels(points).clip(-_FAR, _FAR) + 0.501).astype(np.int64)
+        return pixels
 
     def boxes(self, lo: Numbers | Integers, hi: Numbers | Integers) -> Integers:
         """The left, top, width and height of each box."""

@@ -138,7 +138,7 @@ class Controls:
             if pygame.key.get_mods() & (pygame.KMOD_SHIFT | _COMMAND):
                 actions.move_slice(viewer, pane.view.depth, notches)
             else:
-                viewer.self_framing = False
+                viewer.hold_camera()
                 pane.zoom(_ZOOM_A_NOTCH**notches, pixel)
         elif viewer.layout.timeline.collidepoint(self.pointer):
             actions.step(viewer, -notches)
@@ -151,7 +151,6 @@ class Controls:
         if still is None:
             return
         tool, cell, seen = viewer.tool, pane.cell_at(pixel), block_at(pane, still, pixel)
-        tick = 0 if pygame.key.get_mods() & pygame.KMOD_SHIFT else still.tick
         entity = None if drag.moved else entity_at(pane, still, pixel, viewer.selected)
         if drag.button == pygame.BUTTON_MIDDLE:
             if seen:
@@ -162,10 +161,10 @@ class Controls:
             viewer.selected = seen if entity is None else int(entity["serial"])
             viewer.following = viewer.following and (None if entity is None else int(entity["serial"]))
         elif tool is Tool.TNT:
-            editing.place_tnt(viewer, cell, tick)
+            editing.place_tnt(viewer, cell, still.tick)
         elif tool is Tool.ERASE and entity is not None:
             editing.remove_entity(viewer, entity)
         else:
-            editing.fill(
-                viewer, viewer.block if tool is Tool.BLOCK else "air", drag.first_cell or cell, cell, tick
-            )
+            block = viewer.block if tool is Tool.BLOCK else "air"
+            tick = still.tick if pygame.key.get_mods() & pygame.KMOD_SHIFT else 0
+            editing.fill(viewer, block, drag.first_cell or cell, cell, tick)

@@ -1,6 +1,8 @@
 """The file that is being viewed, and the edits made to it with the mouse."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import TypeAlias
 
@@ -8,10 +10,12 @@ from msgspec.structs import replace
 
 from ticksim.errors import InputError
 from ticksim.files import write_text
+from ticksim.game.blocks import Cell
 from ticksim.scene.checking import checked
 from ticksim.scene.loading import bundled_scenes, find_scene, load
 from ticksim.scene.model import Expect, Fill, Scene, Spawn, Use
 from ticksim.scene.saving import to_toml
+from ticksim.schematics.reading import is_schematic
 from ticksim.traces.format import is_trace
 from ticksim.traces.reading import Trace
 
@@ -28,20 +32,24 @@ class Extension:
     ticks: int
 
 
-Edit: TypeAlias = Fill | Spawn | Use | Removal | Extension
+@dataclass(frozen=True)
+class Nudge:
+    """A block put into an empty cell and taken out again, which updates its neighbours."""
+
+    at: Cell
+    tick: int
+
+
+Edit: TypeAlias = Fill | Spawn | Use | Nudge | Removal | Extension
 
 
 class Document:
     """Edits are kept apart from the file's scene, so that they outlast a change to the file."""
 
-    def __init__(
-        self, name: str, game: str | None = None, seed: int | None = None, ticks: int | None = None
-    ) -> None:
+    def __init__(self, name: str, read: Callable[[str], Scene] = load) -> None:
         self.path = find_scene(name)
         self.is_trace = is_trace(self.path)
-        if self.is_trace and (game, seed, ticks) != (None, None, None):
-            raise InputError(f"{name}: a trace is a finished run; --game, --seed and --ticks are for scenes")
-        self._game, self._seed, self._ticks = game, seed, ticks
+        self._read = partial(read, name)
         self._base: Scene | None = None
         self.scene: Scene | None = None  # with the edits; None for a trace that does not carry its scene
         self.edits: list[Edit] = []
@@ -52,13 +60,11 @@ class Document:
 
     @property
     def is_schematic(self) -> bool:
-        return bool(
-            self.scene and any(Path(placed.file) == self.path.resolve() for placed in self.scene.schematics)
-        )
+        return is_schematic(self.path)
 
     @property
     def unsaved(self) -> bool:
-        builds = any(not isinstance(edit, Use | Extension) for edit in self.edits)
+        builds = any(not isinstance(edit, Use | Nudge | Extension) for edit in self.edits)
         return builds and self.edits != self._saved
 
     def changed_on_disk(self) -> bool:
@@ -70,7 +76,7 @@ class Document:
         if self.is_trace:
             self.scene = Trace(self.path).scene()
             return
-        base = load(self.path, game=self._game, seed=self._seed, ticks=self._ticks)
+        base = self._read()
         self.scene, self._base = _edited(base, self.edits), base
         self._stamps[1:] = self._read_stamps()[1:]
 
@@ -141,11 +147,13 @@ def _edited(base: Scene, edits: list[Edit]) -> Scene:
                 scene.entities.append(edit)
             case Use():
                 scene.uses.append(edit)
+            case Nudge():
+                scene.blocks += [Fill(block, at=edit.at, tick=edit.tick) for block in ("glass", "air")]
             case Removal() if edit.spawn in scene.entities:
                 scene.entities.remove(edit.spawn)
             case Extension():
                 scene.ticks += edit.ticks
-        if isinstance(edit, Spawn | Use):
+        if isinstance(edit, Spawn | Use | Nudge):
             scene.ticks = max(scene.ticks, edit.tick + _TIME_TO_ACT)
     names = {spawn.name for spawn in scene.entities}
     scene.watch = scene.watch and [name for name in scene.watch if name in names]

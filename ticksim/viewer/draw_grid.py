@@ -1,6 +1,7 @@
 """Grid lines, chunks, coordinates, and the mark of the other view's slice."""
 
 import math
+from functools import lru_cache
 
 import numpy as np
 import pygame
@@ -68,14 +69,18 @@ def _shade_lazy_chunks(surface: Surface, pane: Pane, ticking: list[tuple[int, in
 def draw_other_slice(surface: Surface, pane: Pane, other: Pane) -> None:
     """Two dashed lines around the layer that the other view shows."""
     cell = pane.cell_rect((other.layer, other.layer, other.layer))
-    colour = mixed(ACCENT, VOID, 0.5)
     if other.view.depth == pane.view.across:
-        dashes = [(x, y, 1, 4) for x in {cell.left, cell.right} for y in range(0, pane.rect.h, 10)]
+        surface.blits([(_dashes(1, pane.rect.h), (x, 0)) for x in (cell.left, cell.right)])
     else:
-        dashes = [(x, y, 4, 1) for y in {cell.top, cell.bottom} for x in range(0, pane.rect.w, 10)]
-    for dash in dashes:
-        if min(dash) >= 0:
-            surface.fill(colour, dash)
+        surface.blits([(_dashes(pane.rect.w, 1), (0, y)) for y in (cell.top, cell.bottom)])
+
+
+@lru_cache(maxsize=4)
+def _dashes(width: int, height: int) -> Surface:
+    line = Surface((width, height), pygame.SRCALPHA)
+    for start in range(0, max(width, height), 10):
+        line.fill(mixed(ACCENT, VOID, 0.5), (start, 0, 4, 1) if height == 1 else (0, start, 1, 4))
+    return line
 
 
 def _coordinate(value: float) -> str:

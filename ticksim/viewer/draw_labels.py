@@ -5,13 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 from pygame import Rect, Surface
 
-from ticksim.game.entities import Kind
+from ticksim.game.entities import LIVING, Kind
 from ticksim.viewer.colours import TEXT, VOID, WHITE
 from ticksim.viewer.playback import Still
 from ticksim.viewer.steps import Integers
 from ticksim.viewer.theme import Face, lettering, plate, write
 
 _MOST_LABELS = 60
+_MOST_FUSE_TAGS = 8  # more would hide what they label
 _ROOM_FOR_FUSE = 15  # pixels
 
 
@@ -24,24 +25,28 @@ class _Heap:
     name: int
     count: int
     fuse: int | None  # the shortest
+    health: float | None
 
 
 def draw_labels(surface: Surface, still: Still, seen: Integers, boxes: Integers) -> None:
     fuses: list[Rect] = []
     tags: list[Rect] = []
-    for heap in _heaps(still, seen, boxes):
-        parts = [still.recording.words[heap.name], f"×{heap.count}" if heap.count > 1 else ""]
+    heaps = _heaps(still, seen, boxes)
+    for heap in heaps:
+        parts = [(still.recording.words[heap.name] + f" ×{heap.count}" * (heap.count > 1)).strip()]
         if heap.fuse is not None:
             face = Face.NUMBER if heap.box.w >= 26 else Face.TINY
             place = lettering(str(heap.fuse), face, WHITE).get_rect(
                 center=heap.box.clip(surface.get_rect()).center
             )
-            if heap.box.w >= _ROOM_FOR_FUSE and place.collidelist(fuses) < 0:
+            if heap.box.w >= _ROOM_FOR_FUSE and place.inflate(8, 0).collidelist(fuses) < 0:
                 fuses.append(write(surface, str(heap.fuse), face, WHITE, center=place.center))
-            else:
+            elif len(heaps) <= _MOST_FUSE_TAGS or any(parts):
                 parts.append(f"fuse {heap.fuse}")
+        if heap.health is not None and heap.count == 1:
+            parts.append(f"{heap.health:.3g} hp")
         if any(parts):
-            _tag(surface, " ".join(filter(None, parts)), heap.box, tags)
+            _tag(surface, " · ".join(filter(None, parts)), heap.box, tags)
 
 
 def _heaps(still: Still, seen: Integers, boxes: Integers) -> list[_Heap]:
@@ -65,6 +70,7 @@ def _heaps(still: Still, seen: Integers, boxes: Integers) -> list[_Heap]:
             int(row["name"]),
             int(counts[n]),
             int(fuses[n]) if row["kind"] == Kind.TNT else None,
+            float(row["health"]) if row["kind"] & LIVING else None,
         )
         if old := next((heap for heap in heaps if _covers(heap, new)), None):
             old.count += new.count

@@ -26,7 +26,7 @@ def draw_trails(surface: Surface, pane: Pane, strides: Rows, bright: bool) -> No
     starts, by = strides["start"], strides["by"]
     length = np.abs(by).max(axis=1, initial=0) * pane.camera.scale
     legged = (strides["route"] != Route.STRAIGHT) & (length >= _SHORTEST_WITH_LEGS)
-    fade, width = (0.0, 2) if bright else (0.3, 1)
+    fade, width = (0.0, 2) if bright else (0.15, 1)
     plain = mixed(TEXT, VOID, fade + 0.2)
     draw_lines(surface, pane.exact_pixels(starts[~legged]), pane.exact_pixels((starts + by)[~legged]), plain)
     for route, axes in ((Route.YXZ, (Y, X, Z)), (Route.YZX, (Y, Z, X))):

@@ -45,7 +45,7 @@ def draw_pane(surface: Surface, pane: Pane, other: Pane, backdrop: Backdrop, con
         if Overlay.RADIUS in viewer.overlays:
             overlays.draw_radius(surface, pane, centre, still.explosions[subject]["power"])
     draw_entities(surface, pane, still)
-    if Overlay.MOTION in viewer.overlays and still.focus is None:  # motion within a tick is not on record
+    if Overlay.MOTION in viewer.overlays and still.is_exact:
         overlays.draw_motion(surface, pane, still.entities)
     if subject is not None:
         if Overlay.EXPOSURE in viewer.overlays and log:

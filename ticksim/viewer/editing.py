@@ -1,10 +1,10 @@
 """What keys, buttons and the mouse do to the scene."""
 
 from ticksim.errors import InputError
-from ticksim.game.blocks import Cell
+from ticksim.game.blocks import BlockState, Cell
 from ticksim.scene.model import Fill, Spawn, Use
 from ticksim.systems.blocks.survey import is_usable
-from ticksim.viewer.document import Edit, Extension, Removal
+from ticksim.viewer.document import Edit, Extension, Nudge, Removal
 from ticksim.viewer.state import Prompt, Tool, Viewer
 from ticksim.viewer.steps import Rows
 
@@ -13,7 +13,7 @@ MORE_TICKS = 200
 
 def _apply(viewer: Viewer, edit: Edit) -> None:
     viewer.document.edit(edit)
-    viewer.self_framing = False
+    viewer.hold_camera()
     viewer.runs.start()
 
 
@@ -25,6 +25,11 @@ def fill(viewer: Viewer, block: str, first: Cell, last: Cell, tick: int) -> None
     where = Fill(block, at=first) if first == last else Fill(block, from_=first, to=last)
     where.tick = tick
     _apply(viewer, where)
+    assert viewer.still
+    if viewer.still.tick and not tick:
+        viewer.tell(
+            f"Changed the build, from tick 0 on. Shift+click changes tick {viewer.still.tick} instead."
+        )
 
 
 def place_tnt(viewer: Viewer, cell: Cell, tick: int) -> None:
@@ -33,11 +38,25 @@ def place_tnt(viewer: Viewer, cell: Cell, tick: int) -> None:
 
 def use(viewer: Viewer, cell: Cell) -> None:
     assert viewer.still
-    state = viewer.still.recording.terrain.block(cell)
-    if not is_usable(state):
-        raise InputError(f"Clicking {state.name} does nothing. Try a button, a lever or a note block.")
-    _apply(viewer, Use(cell, viewer.still.tick))
+    terrain, tick = viewer.still.recording.terrain, viewer.still.tick
+    state = terrain.block(cell)
+    if is_usable(state):
+        _apply(viewer, Use(cell, tick))
+    elif is_piston(state):
+        x, y, z = cell
+        around = (x, y + 1, z), (x, y - 1, z), (x - 1, y, z), (x + 1, y, z), (x, y, z - 1), (x, y, z + 1)
+        free = next((place for place in around if terrain.block(place).air), None)
+        if free is None:
+            raise InputError("This piston has no free side from which to update it.")
+        _apply(viewer, Nudge(free, max(tick, 1)))  # the blocks of tick 0 update nothing
+        viewer.tell("Updated the piston, by placing a block beside it and taking it away.")
+    else:
+        raise InputError(f"Clicking {state.name} does nothing. Try a button, lever, note block or piston.")
     viewer.playback.playing, viewer.playback.focus = True, None
+
+
+def is_piston(state: BlockState) -> bool:
+    return "extended" in state.properties
 
 
 def remove_entity(viewer: Viewer, row: Rows) -> None:

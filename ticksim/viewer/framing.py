@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ticksim.viewer.camera import Pane, Y
+from ticksim.viewer.camera import LOOKING_EAST, LOOKING_NORTH, Pane, View, X, Y, Z
 from ticksim.viewer.playback import Still
 from ticksim.viewer.recording import Recording
 from ticksim.viewer.steps import Numbers
@@ -10,11 +10,8 @@ from ticksim.viewer.steps import Numbers
 _CLOSEST = 48  # pixels a block
 _SMALL_BUILD = 48  # blocks; a larger one is scenery, and only framed if nothing else happens
 _FALL_SHOWN = 6  # blocks below everything else
-
-
-def _build(recording: Recording) -> Numbers:
-    ends = recording.terrain.extremes()
-    return np.array([ends.min(axis=0), ends.max(axis=0) + 1], float) if len(ends) else np.zeros((0, 3))
+_CROWD = 200
+_LONG_FLIGHT = 8  # times the size of what launches it
 
 
 def _bulk(points: Numbers) -> Numbers:
@@ -22,45 +19,85 @@ def _bulk(points: Numbers) -> Numbers:
     return np.percentile(points, [1, 99], axis=0) if len(points) else points
 
 
+def _span(places: Numbers) -> float:
+    return float(np.ptp(places, axis=0).max()) if len(places) else 0.0
+
+
+def _with_build(recording: Recording, action: Numbers) -> Numbers:
+    build = recording.terrain.build_corners
+    is_machine = bool(recording.scene and recording.scene.schematics)
+    wanted = is_machine or _span(build) <= _SMALL_BUILD or not len(action)
+    return np.concatenate([action, build]) if wanted else action
+
+
 def whole_run(recording: Recording) -> Numbers:
     """Places that span the action."""
-    build, start = _build(recording), recording.moment(0).entities["pos"]
-    blasts, paths, changed = recording.explosions.rows["pos"], recording.visited.rows, recording.changed.rows
-    if len(start) > 200 or len(blasts) > 2000:
+    build, start = recording.terrain.build_corners, recording.moment(0).entities["pos"]
+    blasts, paths = recording.explosions.rows["pos"], recording.visited.rows["pos"]
+    if len(start) > _CROWD or len(blasts) > 10 * _CROWD:
         start, blasts, paths = _bulk(start), _bulk(blasts), _bulk(paths)
-    action = np.concatenate([start, blasts - 2, blasts + 2, changed])
+    action = np.concatenate([start, blasts - 2, blasts + 2, recording.changed.rows])
     if len(build):  # what falls off the build for ever is not followed far
         floor = np.concatenate([build, action])[:, Y].min() - _FALL_SHOWN
         paths = paths[paths[:, Y] >= floor]
-    action = np.concatenate([action, paths])
-    small = len(build) and np.ptp(build, axis=0).max() <= _SMALL_BUILD
-    is_machine = bool(recording.scene and recording.scene.schematics)
-    return np.concatenate([action, build]) if small or is_machine or not len(action) else action
+    return _with_build(recording, np.concatenate([action, paths]))
 
 
 def this_tick(still: Still) -> Numbers:
     blasts = still.explosions["pos"]
     places = np.concatenate([still.entities["lo"], still.entities["hi"], blasts - 4, blasts + 4])
-    return places if len(places) else _build(still.recording)
+    return places if len(places) else still.recording.terrain.build_corners
+
+
+class Flight:
+    """The box around a run as it grows from tick to tick, for a shot that dwarfs its cannon."""
+
+    def __init__(self, recording: Recording, launch: Numbers, whole: Numbers) -> None:
+        visited = recording.visited.rows
+        places = np.clip(visited["pos"], whole.min(axis=0), whole.max(axis=0))
+        lows = np.minimum.accumulate(np.concatenate([launch.min(axis=0)[None], places]))
+        highs = np.maximum.accumulate(np.concatenate([launch.max(axis=0)[None], places]))
+        so_far = np.searchsorted(visited["tick"], np.arange(recording.last_tick + 2), side="right")
+        self._boxes = np.stack([lows[so_far], highs[so_far]], axis=1)
+
+    def until(self, time: float) -> Numbers:
+        tick = min(int(time), len(self._boxes) - 2)
+        now, soon = self._boxes[tick : tick + 2]
+        box: Numbers = now + (soon - now) * (time % 1)
+        return box
+
+
+def long_flight(recording: Recording, whole: Numbers) -> Flight | None:
+    first_blast = recording.explosions.rows["pos"][:1]
+    start = np.concatenate([recording.moment(0).entities["pos"], first_blast - 2, first_blast + 2])
+    launch = _with_build(recording, start)
+    is_long = _span(whole) > _LONG_FLIGHT * max(_span(launch), 16)
+    is_crowd = len(np.unique(recording.explosions.rows["pos"][:, X].round())) > _CROWD / 4
+    return Flight(recording, launch, whole) if is_long and len(launch) and not is_crowd else None
 
 
 def frame(panes: list[Pane], places: Numbers) -> None:
     if len(places):
         camera, lo, hi = panes[0].camera, places.min(axis=0), places.max(axis=0)
-        size = (hi - lo) * 1.12 + 3
+        size = (hi - lo) * 1.08 + 3
         fits = [(pane.rect.w - 30) / size[pane.view.across] for pane in panes]
         fits += [(pane.rect.h - 30) / size[pane.view.upright] for pane in panes]
         camera.centre = (lo + hi) / 2
         camera.set_scale(min(*fits, _CLOSEST))
 
 
+def broadside(places: Numbers) -> View:
+    """The side view that shows more of them."""
+    spread = places.std(axis=0) if len(places) else np.zeros(3)
+    return LOOKING_EAST if spread[Z] > 1.2 * spread[X] else LOOKING_NORTH
+
+
 def heart(recording: Recording) -> Numbers | None:
     """The place for the slices to go through: the first explosion, or else an entity, a button or a block."""
-    start = recording.moment(0).entities["pos"]
+    start, build = recording.moment(0).entities["pos"], recording.terrain.build_corners
     by_height = start[np.argsort(start[:, Y], kind="stable")]
-    happenings = recording.explosions.rows["pos"], by_height[len(start) // 2 :], recording.visited.rows
+    happenings = recording.explosions.rows["pos"], by_height[len(start) // 2 :], recording.visited.rows["pos"]
     for places in (*happenings, recording.changed.rows, np.array(recording.switches)):
         if len(places):
             return np.array(places[0], float)
-    build = _build(recording)
     return build.mean(axis=0) if len(build) else None

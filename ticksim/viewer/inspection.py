@@ -1,51 +1,22 @@
 """The values that the sidebar lists, with every digit."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
-
-import numpy as np
 
 from ticksim.game.blocks import Cell
 from ticksim.game.entities import LIVING, Kind
 from ticksim.systems.blocks.survey import is_usable
-from ticksim.viewer import actions, editing
-from ticksim.viewer.colours import ACCENT, AXES, BLAST, MUTED, POWER, PUSH, TEXT, Colour
+from ticksim.viewer import actions, editing, overview
+from ticksim.viewer.colours import ACCENT, AXES, BLAST, PUSH
 from ticksim.viewer.draw_entities import entity_colour
-from ticksim.viewer.looks import colour_of, is_switch
+from ticksim.viewer.looks import colour_of
 from ticksim.viewer.playback import Still
 from ticksim.viewer.recording import during
+from ticksim.viewer.sections import Line, Link, Section, Value
 from ticksim.viewer.state import Viewer
 from ticksim.viewer.steps import Numbers, Rows
 from ticksim.wording import counted
 
-_MOST_LISTED = 12
 _STOPS = {-1: "an entity", -2: "the world border"}
-
-
-@dataclass(frozen=True)
-class Value:
-    label: str
-    text: str
-    colour: Colour = TEXT
-    gap: bool = False  # starts a group
-
-
-@dataclass(frozen=True)
-class Link:
-    text: str
-    note: str
-    colour: Colour
-    action: Callable[[Viewer], None]
-    on: bool = False
-
-
-@dataclass(frozen=True)
-class Section:
-    title: str
-    note: str
-    lines: list[Value | Link | str]
-    colour: Colour | None = None
 
 
 def details(viewer: Viewer) -> list[Section]:
@@ -58,9 +29,7 @@ def details(viewer: Viewer) -> list[Section]:
     if viewer.subject is not None:
         sections.append(_explosion(viewer, still, viewer.subject))
     if viewer.selected is None:
-        sections.append(_roster(still))
-        if still.recording.switches and not viewer.document.is_trace:
-            sections.append(_switches(still))
+        sections += overview.sections(still, can_use=not viewer.document.is_trace)
     return sections
 
 
@@ -74,15 +43,9 @@ def print_details(viewer: Viewer) -> None:
     viewer.tell("The values are in the terminal.")
 
 
-def _vector(label: str, vector: Numbers) -> list[Value | Link | str]:
+def _vector(label: str, vector: Numbers) -> list[Line]:
     values = enumerate(vector.tolist())
     return [Value(f"{label} {'xyz'[axis]}", repr(value), AXES[axis], gap=not axis) for axis, value in values]
-
-
-def _title(still: Still, row: Rows) -> str:
-    words = still.recording.words
-    name = words[row["name"]] or words[row["item"]].partition("[")[0] or words[row["type"]]
-    return f"{name} ×{row['count']}" if row["count"] > 1 else name
 
 
 def _entity(viewer: Viewer, still: Still) -> Section:
@@ -90,7 +53,7 @@ def _entity(viewer: Viewer, still: Still) -> Section:
     if not len(rows):
         return Section("Entity", "", ["It is not in the world at this point. Escape lets go of it."])
     row, following = rows[0], viewer.following is not None
-    lines: list[Value | Link | str] = [Link("Follow", "F", ACCENT, actions.follow, following)]
+    lines: list[Line] = [Link("Follow", "F", ACCENT, actions.follow, following)]
     lines.append(Value("type", words[row["type"]], gap=True))
     if row["item"]:
         amount = f" ×{row['item_count']}" if row["kind"] == Kind.ITEM else ""
@@ -101,21 +64,20 @@ def _entity(viewer: Viewer, still: Still) -> Section:
         lines.append(Value("health", repr(float(row["health"]))))
     lines.append(Value("on ground", "yes" if row["on_ground"] else "no"))
     lines += [*_vector("pos", row["pos"]), *_vector("motion", row["motion"])]
-    if still.focus is not None and (serial := still.explosions[still.focus]["serial"]):
+    if still.focus is not None and not still.is_exact and (serial := still.explosions[still.focus]["serial"]):
         lines.append(f"As after tick {still.tick - (row['serial'] > serial)}.")
     note = f"id {row['id']}" if row["id"] >= 0 else ""
-    return Section(_title(still, row), note, lines, entity_colour(still.recording, row))
+    return Section(overview.title(still, row), note, lines, entity_colour(still.recording, row))
 
 
 def _stop(label: str, stop: Rows, states: list[str]) -> list[Value]:
     state = int(stop["state"])
     if state <= 0:
         return [Value(label, _STOPS[state])] if state else []
-    return [Value(label, states[state].partition("[")[0]), Value("at", _spaced(stop["cell"].tolist()))]
-
-
-def _spaced(numbers: Cell | list[int]) -> str:
-    return " ".join(map(str, numbers))
+    return [
+        Value(label, states[state].partition("[")[0]),
+        Value("at", overview.spaced(stop["cell"].tolist())),
+    ]
 
 
 def _moves(viewer: Viewer, still: Still) -> list[Section]:
@@ -151,7 +113,7 @@ def _push(viewer: Viewer) -> list[Section]:
 
 def _explosion(viewer: Viewer, still: Still, index: int) -> Section:
     row, log, count = still.explosions[index], viewer.probes.explosion, len(still.explosions)
-    lines: list[Value | Link | str] = [
+    lines: list[Line] = [
         Value("power", repr(float(row["power"]))),
         Value("destroys", counted(int(row["destroyed"]), "block")),
     ]
@@ -165,10 +127,11 @@ def _explosion(viewer: Viewer, still: Still, index: int) -> Section:
 
 def _block(viewer: Viewer, still: Still, cell: Cell) -> Section:
     state = still.recording.terrain.block(cell)
-    lines: list[Value | Link | str] = []
-    if is_usable(state) and not viewer.document.is_trace:
-        lines.append(Link("Use it", "right click", ACCENT, partial(editing.use, cell=cell)))
-    lines.append(Value("at", _spaced(cell), gap=bool(lines)))
+    lines: list[Line] = []
+    if (is_usable(state) or editing.is_piston(state)) and not viewer.document.is_trace:
+        label = "Use it" if is_usable(state) else "Update it"
+        lines.append(Link(label, "right click", ACCENT, partial(editing.use, cell=cell)))
+    lines.append(Value("at", overview.spaced(cell), gap=bool(lines)))
     lines += [Value(key, value) for key, value in state.properties.items()]
     lines += [Value("carries", text.partition("[")[0]) for at, text, _ in still.moment.moving if at == cell]
     lines += [Value("resistance", repr(state.resistance), gap=True), Value("friction", repr(state.friction))]
@@ -180,27 +143,3 @@ def _block(viewer: Viewer, still: Still, cell: Cell) -> Section:
     if not state.shape.boxes and state.name != "moving_piston":
         lines.append("Entities pass through it.")
     return Section(state.name, "", lines, colour_of(state))
-
-
-def _switches(still: Still) -> Section:
-    lines: list[Value | Link | str] = []
-    for cell in still.recording.switches:
-        if is_switch(state := still.recording.terrain.block(cell)):
-            colour = POWER if state.properties["powered"] == "true" else MUTED
-            lines.append(Link(state.name, _spaced(cell), colour, partial(editing.use, cell=cell)))
-    return Section("Switches", "", [*lines, "Click one here, or right-click it in a view."])
-
-
-def _roster(still: Still) -> Section:
-    rows = still.entities
-    listed = rows[np.argsort(rows["name"] == 0, kind="stable")[:_MOST_LISTED]]
-    lines: list[Value | Link | str] = []
-    for row in listed:
-        speed = f"{np.linalg.norm(row['motion']):.2f} b/t"
-        note = f"fuse {row['fuse']}  {speed}" if row["kind"] == Kind.TNT else speed
-        select = partial(actions.select_entity, serial=int(row["serial"]))
-        lines.append(Link(_title(still, row), note, entity_colour(still.recording, row), select))
-    if more := int(rows["count"].sum() - listed["count"].sum()):
-        lines.append(f"and {more:,} more")
-    lines.append("Click an entity or a block for its values.")
-    return Section("Entities", f"{rows['count'].sum():,}", lines)

@@ -69,9 +69,9 @@ HELP = {
     ],
     "Editing": [
         Entry("Tools", {str(n): partial(editing.choose_tool, tool=tool) for n, tool in enumerate(Tool, 1)}),
-        Entry("Button, lever, note block", {"Right click": None}),
+        Entry("Use a button, lever, piston", {"Right click": None}),
         Entry("Choose, pick a block", {"B": editing.ask_for_block, "Middle click": None}),
-        Entry("Edit tick 0, not this tick", {"Shift+Click": None}),
+        Entry("Edit this tick, not the build", {"Shift+Click": None}),
         Entry("Undo, redo", {"Ctrl+Z": editing.undo, "Ctrl+Y": editing.redo}),
         Entry("Save as a new scene", {"Ctrl+S": editing.ask_where_to_save}),
         Entry("Read the file again", {"F5": Viewer.reload}),

@@ -4,9 +4,11 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 import numpy as np
+from msgspec.structs import replace
 
 from ticksim.compiled import kernel
 from ticksim.errors import TicksimError
+from ticksim.game.blocks import Cell
 from ticksim.game.entities import Kind
 from ticksim.scene.model import Scene
 from ticksim.simulation import Simulation
@@ -17,6 +19,7 @@ from ticksim.viewer.steps import (
     STRIDE,
     EntityLog,
     ExplosionLog,
+    Midst,
     Moment,
     Opening,
     Route,
@@ -27,6 +30,7 @@ from ticksim.viewer.steps import (
 )
 from ticksim.world.geometry import X, axis_order
 from ticksim.world.log import Log
+from ticksim.world.state import World
 
 _MOST_SIGHTS = 3000
 _MOST_MOVES = 200_000
@@ -40,25 +44,24 @@ def simulate(scene: Scene) -> Iterator[Opening | Step]:
     yield Opening(scene.game, scene.ticks, ticking, texts, corners, cells)
     words_sent, strides = 0, np.zeros(0, STRIDE)
     while True:
-        entities, changes = converted(simulation.snapshot(), ENTITY), simulation.block_changes()
+        entities = converted(simulation.snapshot(), ENTITY)
         moving = [(cell, state.text, list(boxes)) for cell, state, boxes in simulation.moving_blocks()]
         explosions = converted(simulation.explosions, EXPLOSION)
         explosions["tick"] = simulation.tick
         new_words = simulation.words[words_sent:]
         words_sent += len(new_words)
-        yield Step(
-            Moment(entities, np.array(simulation.destroyed), moving),
-            new_words,
-            explosions,
-            strides,
-            [cell for cell, _, _ in changes],
-            [state.text for _, _, state in changes],
-        )
+        moment = Moment(entities, simulation.destroyed, moving)
+        yield Step(moment, new_words, explosions, strides, *_changes(simulation))
         if simulation.tick >= scene.ticks:
             return
         log = simulation.log = Log(moves=len(entities) <= MOST_TRAILS)
         simulation.step()
         strides = _strides(log.take().moves)
+
+
+def _changes(simulation: Simulation) -> tuple[list[Cell], list[str]]:
+    changes = simulation.block_changes()
+    return [cell for cell, _, _ in changes], [state.text for _, _, state in changes]
 
 
 def _strides(moves: Rows) -> Rows:
@@ -102,17 +105,28 @@ def log_of_entity_like(scene: Scene, tick: int, row: Rows, place: int) -> Iterat
 
 
 def log_of_explosion(scene: Scene, explosion: Rows, serial: int) -> Iterator[ExplosionLog | None]:
-    log = Log(pushes=True, sights=True, rays=True, serial=serial, explosion=int(explosion["number"]))
-    simulation = Simulation(scene, log)
-    while simulation.tick < explosion["tick"]:
+    number, tick, midst = int(explosion["number"]), int(explosion["tick"]), None
+
+    def look_around(world: World) -> None:
+        nonlocal midst
+        if world.next_explosion == number + 1:
+            midst = Midst(converted(simulation.snapshot(), ENTITY), *_changes(simulation))
+
+    # Those of tick 0 are set off by hand, as there is no simulation to look at while it is being made.
+    blasts = [] if tick else [blast for blast in scene.explosions if blast.tick == 0]
+    simulation = Simulation(scene if tick else replace(scene, explosions=[]))
+    while simulation.tick < tick - 1:
         simulation.step()
         yield None
-    again = simulation.explosions[simulation.explosions["number"] == explosion["number"]]
-    if np.array_equal(again["pos"], [explosion["pos"]]):  # a trace may come from a run with further systems
+    log = simulation.log = Log(
+        pushes=True, sights=True, rays=True, serial=serial, explosion=number, before_explosion=look_around
+    )
+    if tick:
+        simulation.step()
+    for blast in blasts:
+        simulation.explode(blast)
+    again = simulation.explosions[simulation.explosions["number"] == number]
+    if midst and np.array_equal(again["pos"], [explosion["pos"]]):  # a trace's run may have had other systems
         events = log.take()
-        yield ExplosionLog(
-            events.rays["end"],
-            events.sights[:_MOST_SIGHTS],
-            events.pushes,
-            [state.text for state in events.states],
-        )
+        states = [state.text for state in events.states]
+        yield ExplosionLog(midst, events.rays["end"], events.sights[:_MOST_SIGHTS], events.pushes, states)

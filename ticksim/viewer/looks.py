@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cache
+from typing import Literal
 
 from ticksim.game.blocks import BlockState, Cuboid
 from ticksim.viewer.colours import POWER, Colour, from_hex, mixed
@@ -26,6 +27,8 @@ _UNPOWERED = (122, 36, 38)
 _LAMP = (255, 214, 130)
 _POINTING = {"piston", "sticky_piston", "dispenser", "dropper", "observer", "hopper"}
 _DIODES = {"repeater", "comparator"}
+_CORED = {"slime_block", "honey_block", "redstone_block", "note_block"}
+SWITCHES = ("_button", "lever", "note_block")  # the ends of their names
 
 
 @dataclass(frozen=True)
@@ -43,10 +46,7 @@ class Look:
     arrow: tuple[int, int] | None  # the axis and the sign of the way in which the block acts
     powered: bool
     label: str
-
-
-def is_switch(state: BlockState) -> bool:
-    return state.name == "lever" or state.name.endswith("_button")
+    motif: Literal["", "band", "core"]  # tells apart the blocks that machines are made of
 
 
 def colour_of(state: BlockState) -> Colour:
@@ -81,7 +81,11 @@ def look_of(state: BlockState, submerged: bool = False) -> Look:
         axis, sign = _DIRECTIONS[properties["facing"]]
         arrow = axis, -sign if state.name in _DIODES else sign  # a diode faces its input
     powered = any(properties.get(key) == "true" for key in ("powered", "triggered", "extended"))
-    return Look(colour, tuple(parts), arrow, powered, "-" if properties.get("mode") == "subtract" else label)
+    label = "-" if properties.get("mode") == "subtract" else label
+    motif: Literal["", "band", "core"] = (
+        "band" if state.name == "tnt" else "core" if state.name in _CORED else ""
+    )
+    return Look(colour, tuple(parts), arrow, powered, label, motif)
 
 
 def _without_collision(state: BlockState, colour: Colour) -> list[Part]:

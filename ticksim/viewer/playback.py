@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ticksim.viewer.recording import Recording, during
-from ticksim.viewer.steps import Integers, Moment, Rows
+from ticksim.viewer.steps import Integers, Midst, Moment, Rows
 
 TICKS_A_SECOND = 20
 SPEEDS = (0.05, 0.1, 0.25, 0.5, 1, 2, 4, 8, 16, 64)
@@ -42,6 +42,12 @@ class Still:
     moment: Moment
     entities: Rows
     explosions: Rows
+    midst: Midst | None
+
+    @property
+    def is_exact(self) -> bool:
+        """If not, it is pieced together from the frames before and after."""
+        return self.focus is None or self.midst is not None
 
     def so_far(self, moves: Rows) -> Rows:
         """Those of a run's moves that have been made by now."""
@@ -58,17 +64,21 @@ class Still:
         return self.moment.destroyed[first : first + count]
 
 
-def still_at(recording: Recording, tick: int, focus: int | None) -> Still:
+def still_at(recording: Recording, tick: int, focus: int | None, midst: Midst | None) -> Still:
     """Also brings the recording's terrain to that point."""
     moment, explosions = recording.moment(tick), recording.explosions_in(tick, tick)
-    entities, standing = moment.entities, moment.destroyed[:0]
+    entities = moment.entities
     focus = None if focus is None or not len(explosions) else min(focus, len(explosions) - 1)
-    if focus is not None:
-        standing = moment.destroyed[explosions[focus]["first_destroyed"] :]
+    if focus is None:
+        recording.terrain.seek(tick)
+    elif midst:
+        entities = midst.entities
+        recording.terrain.seek_within(tick, midst.changed_cells, midst.changed_to)
+    else:
         if tick and (serial := explosions[focus]["serial"]):
             entities = _around(serial, recording.moment(tick - 1).entities, entities)
-    recording.terrain.seek(tick, standing)
-    return Still(recording, tick, focus, moment, entities, explosions)
+        recording.terrain.seek_short_of(tick, moment.destroyed[explosions[focus]["first_destroyed"] :])
+    return Still(recording, tick, focus, moment, entities, explosions, midst)
 
 
 def _around(serial: int, before: Rows, after: Rows) -> Rows:

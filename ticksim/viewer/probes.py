@@ -6,7 +6,8 @@ from functools import partial
 import numpy as np
 
 from ticksim.viewer.playback import Still
-from ticksim.viewer.steps import EntityLog, ExplosionLog, Finished, holding
+from ticksim.viewer.recording import Recording
+from ticksim.viewer.steps import EntityLog, ExplosionLog, Finished, Midst, holding
 from ticksim.viewer.worker import Job, Worker, simulating
 
 
@@ -19,6 +20,8 @@ class Probes:
         self.waiting: dict[str, float] = {}  # since when
         self.entity: EntityLog | None = None
         self.explosion: ExplosionLog | None = None
+        self._point_asked: object = None
+        self._midst: tuple[object, Midst | None] = None, None  # outlasts a change of the selected entity
 
     @property
     def is_slow(self) -> bool:
@@ -41,12 +44,18 @@ class Probes:
     def want_explosion(self, still: Still, index: int | None) -> None:
         row = None if index is None else still.explosions[index]
         serial = self.entity.serial if self.entity else 0
-        if self._is_new("explosion", None if row is None else (still.recording, row["number"], serial)):
+        point = still.recording, still.tick, index
+        if self._is_new("explosion", None if row is None else (point, serial)):
+            self._point_asked = point
             self.explosion = None
             if row is not None and still.recording.scene:
                 self._submit(
                     "explosion", simulating("log_of_explosion", still.recording.scene, np.array(row), serial)
                 )
+
+    def midst_of(self, recording: Recording, tick: int, index: int | None) -> Midst | None:
+        point, midst = self._midst
+        return midst if point == (recording, tick, index) else None
 
     def _is_new(self, channel: str, question: object) -> bool:
         if self._asked.get(channel) == question:
@@ -64,6 +73,6 @@ class Probes:
         if isinstance(result, EntityLog):
             self.entity = result
         elif isinstance(result, ExplosionLog):
-            self.explosion = result
+            self.explosion, self._midst = result, (self._point_asked, result.midst)
         else:
             self.waiting.pop(channel, None)

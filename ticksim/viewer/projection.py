@@ -16,7 +16,7 @@ from ticksim.viewer.sprites import DIMMING
 from ticksim.viewer.steps import Integers, Numbers
 from ticksim.viewer.terrain import Terrain
 
-_SHADE_STARTS = np.array([1, 2, 4, 8, 24])  # layers behind the slice
+_SHADE_STARTS = np.array([1, 2, 3, 5, 12])  # layers behind the slice
 _FLUIDS = ("", "water", "lava")
 _GRID_AXIS = (2, 0, 1)  # of x, y and z in a section's [y, z, x]
 
@@ -49,6 +49,9 @@ class Projection:
 
     def __init__(self, terrain: Terrain, view: View, layer: int) -> None:
         self.terrain, self.view, self.layer = terrain, view, layer
+        # Empty layers right behind the slice do not count, so that distant ground keeps its relief.
+        behind = (layer - terrain.build_layers[view.depth]) * view.near
+        self._gap = int(behind[behind > 0].min()) - 1 if (behind > 0).any() else 0
         self._columns: dict[tuple[int, int], list[Cell]] = {}
         self._keys: list[tuple[int, int]] = []  # of each section's column
         self._tiles: dict[tuple[int, int], Tile] = {}
@@ -105,7 +108,8 @@ class Projection:
         second[(wall > 0) & (second >= wall)] = 0
         nearest[nearest == wall] = 0
         picks = np.stack([wall, second, nearest])
-        shades = np.searchsorted(_SHADE_STARTS, behind, side="right")[picks]
+        distance = np.where(behind > 0, np.maximum(behind - self._gap, 1), 0)
+        shades = np.searchsorted(_SHADE_STARTS, distance, side="right")[picks]
         states, submerged = np.take_along_axis(cells, picks, axis=0), np.zeros(picks.shape, bool)
         if view.upright == Y and (fluids := self._fluids[states]).any():
             above = np.roll(cells, -1, axis=1)

@@ -11,7 +11,7 @@ from ticksim.errors import TicksimError
 from ticksim.game.catalogue import get_game
 from ticksim.scene.model import Scene
 from ticksim.viewer.growing import Growing
-from ticksim.viewer.looks import is_switch
+from ticksim.viewer.looks import SWITCHES
 from ticksim.viewer.steps import EXPLOSION, STRIDE, Moment, Opening, Rows, Step
 from ticksim.viewer.terrain import Terrain
 
@@ -19,7 +19,8 @@ FRAMES_IN_MEMORY = 32 << 20  # bytes; beyond this they go to a temporary file
 FRAMES_ON_DISK = 4 << 30
 HISTORY_IN_MEMORY = 256 << 20  # block changes, explosions and trails
 _LANDMARKS_A_TICK = 32
-_MOST_SWITCHES = 40
+_LANDMARK = np.dtype([("tick", "i4"), ("pos", "f8", 3)])
+_MOST_SWITCHES = 30  # of each kind
 
 
 class Recording:
@@ -29,14 +30,14 @@ class Recording:
         self.ticks = opening.ticks
         self.ticking = opening.ticking
         self.terrain = Terrain(self.game, opening)
-        self.switches = self.terrain.find(is_switch, _MOST_SWITCHES)
+        self.switches = [cell for kind in SWITCHES for cell in self.terrain.find(kind, _MOST_SWITCHES)]
         self.words: list[str] = []
         self.explosions = Growing(np.zeros(0, EXPLOSION))
         self.busy_ticks = Growing(np.zeros((0, 2), np.int64))  # each with its number of explosions
         self.strides = Growing(np.zeros(0, STRIDE))
         self.lifetimes: dict[str, tuple[int, int]] = {}  # the first and the last tick of each name
         # Samples of where things happen, for the camera.
-        self.visited = Growing(np.zeros((0, 3)))
+        self.visited = Growing(np.zeros(0, _LANDMARK))
         self.changed = Growing(np.zeros((0, 3)))
         self.finished = False
         self._shelf = SpooledTemporaryFile(FRAMES_IN_MEMORY)  # noqa: SIM115
@@ -73,7 +74,10 @@ class Recording:
         entities = step.moment.entities
         for name in map(self.words.__getitem__, set(entities["name"].tolist()) - {0}):
             self.lifetimes[name] = self.lifetimes.get(name, (self.last_tick,))[0], self.last_tick
-        self.visited.extend(entities["pos"][:: len(entities) // _LANDMARKS_A_TICK + 1])
+        places = entities["pos"][:: len(entities) // _LANDMARKS_A_TICK + 1]
+        landmarks = np.empty(len(places), _LANDMARK)
+        landmarks["tick"], landmarks["pos"] = self.last_tick, places
+        self.visited.extend(landmarks)
         if cells := step.changed_cells:
             self.changed.extend(np.array(cells[:: len(cells) // _LANDMARKS_A_TICK + 1]) + 0.5)
 

@@ -26,9 +26,8 @@ class Screen:
         if still:
             for pane, other, backdrop in zip(layout.panes, layout.panes[::-1], self._backdrops, strict=True):
                 draw_pane(surface.subsurface(pane.rect), pane, other, backdrop, controls)
-                bars.draw_pane_header(
-                    ui, pane, controls.pixel_in(pane) if pane.rect.collidepoint(controls.pointer) else None
-                )
+                pointer = controls.pixel_in(pane) if pane.rect.collidepoint(controls.pointer) else None
+                bars.draw_pane_header(ui, pane, still, pointer)
         else:
             surface.fill(VOID, layout.stage)
         surface.fill(PANEL, layout.controls.union(layout.timeline))

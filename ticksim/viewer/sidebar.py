@@ -3,7 +3,8 @@
 from pygame import Rect
 
 from ticksim.viewer.colours import EDGE, FAINT, HOVER, MUTED, RAISED, TEXT
-from ticksim.viewer.inspection import Link, Section, Value, details
+from ticksim.viewer.inspection import details
+from ticksim.viewer.sections import Line, Link, Section
 from ticksim.viewer.state import Viewer
 from ticksim.viewer.theme import Face, plate, width_of, wrapped, write
 from ticksim.viewer.widgets import Widgets
@@ -30,7 +31,7 @@ def draw_sidebar(ui: Widgets, panel: Rect, viewer: Viewer) -> int:
     return overflow
 
 
-def _line_height(line: Value | Link | str, room: int) -> int:
+def _line_height(line: Line, room: int) -> int:
     if isinstance(line, str):
         return len(wrapped(line, Face.SMALL, room)) * _LINE + 4
     return _LINK if isinstance(line, Link) else _LINE + line.gap * 5

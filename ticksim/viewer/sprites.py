@@ -12,7 +12,8 @@ from ticksim.viewer.colours import BLACK, POWER, TEXT, VOID, WHITE, Colour, mixe
 from ticksim.viewer.looks import Look, look_of
 from ticksim.viewer.theme import Face, Point, write
 
-DIMMING = (0.0, 0.5, 0.58, 0.64, 0.69, 0.74)  # by shade: 0 is the slice, 5 is far behind it
+DIMMING = (0.0, 0.45, 0.58, 0.67, 0.73, 0.78)  # by shade: 0 is the slice, 5 is far behind it
+_CUBE = (0.0, 0.0, 0.0, 1.0, 1.0, 1.0)
 LARGEST_KEPT = 96  # pixels a block; larger pictures are painted afresh, and only as far as they are seen
 
 
@@ -40,11 +41,23 @@ def painted(look: Look, view: View, scale: int, shade: int, area: Rect) -> Surfa
         colour = mixed(part.colour, VOID, DIMMING[shade])
         place = _flattened(part.box, view, scale).move(-area.x, -area.y)
         if part.edged:
-            edge = mixed(colour, BLACK, 0.14 if shade else 0.3) if part.alpha == 255 else colour
+            edge = (
+                mixed(colour, BLACK, (0.14 if shade else 0.3) * min(scale / 16, 1))
+                if part.alpha == 255
+                else colour
+            )
             picture.fill(edge, place.clip(picture.get_rect()))
-            place = place.inflate(-2, -2) if min(place.size) > 2 else place
+            if part.box == _CUBE and part.alpha == 255:  # in a wall, neighbours share an edge
+                place = Rect(place.x + 1, place.y + 1, place.w - 1, place.h - 1)
+            elif min(place.size) > 2:
+                place = place.inflate(-2, -2)
         picture.fill((*colour, part.alpha), place.clip(picture.get_rect()))
     cell = Rect(-area.x, -area.y, scale, scale)
+    if look.motif:
+        size = (scale - 1, scale // 3) if look.motif == "band" else (scale // 2, scale // 2)
+        place = Rect(cell.x + (scale + 1 - size[0]) // 2, cell.y + (scale + 1 - size[1]) // 2, *size)
+        colour = mixed(look.colour, WHITE, 0.8) if look.motif == "band" else mixed(look.colour, BLACK, 0.22)
+        picture.fill(mixed(colour, VOID, DIMMING[shade]), place.clip(picture.get_rect()))
     if look.arrow:
         _arrow(picture, cell, view, look.arrow, mixed(POWER if look.powered else TEXT, VOID, DIMMING[shade]))
     elif look.powered and look.parts and look.parts[-1].edged:

@@ -4,12 +4,10 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from enum import Enum
 
-import numpy as np
-
 from ticksim.errors import TicksimError
 from ticksim.game.blocks import Cell
 from ticksim.viewer import framing
-from ticksim.viewer.camera import LOOKING_EAST, LOOKING_NORTH, Camera, X, Z
+from ticksim.viewer.camera import Camera
 from ticksim.viewer.document import Document
 from ticksim.viewer.layout import Layout, layout_of
 from ticksim.viewer.overlays import DEFAULT_OVERLAYS, Overlay
@@ -54,6 +52,7 @@ class Viewer:
         size: tuple[int, int],
         overlays: Iterable[Overlay] = DEFAULT_OVERLAYS,
         follow: str | None = None,
+        stacked: bool = False,
     ) -> None:
         self.document, self.worker, self.size = document, worker, size
         self.runs, self.probes = Runs(document, worker), Probes(worker)
@@ -63,13 +62,14 @@ class Viewer:
         self.selected: int | Cell | None = None  # an entity's serial, or a block
         self.following: int | str | None = follow  # a serial, or a name
         self.tool, self.block = Tool.INSPECT, "obsidian"
-        self.stacked, self.show_help, self.closed = False, False, False
+        self.stacked, self.show_help, self.closed = stacked, False, False
         self.sidebar: bool | None = None
         self.sidebar_scroll = 0
         self.prompt: Prompt | None = None
         self.file_error = ""
         self.seconds = 0.0
-        self.self_framing = True  # until the user takes the camera
+        self.self_framing = True  # while the first run comes in, unless the user takes the camera
+        self._flight: framing.Flight | None = None  # that the camera draws back from
         self._notice = "", 0.0
         self._next_check = self._next_framing = 0.0
         self._name_to_select = follow
@@ -99,6 +99,9 @@ class Viewer:
         assert self.still
         return holding(self.still.entities, self.selected if isinstance(self.selected, int) else -1)
 
+    def hold_camera(self) -> None:
+        self.self_framing, self._flight = False, None
+
     def tell(self, notice: str) -> None:
         self._notice = notice, self.seconds + _NOTICE_SECONDS
 
@@ -114,11 +117,11 @@ class Viewer:
             if recording is self.runs.newest or not self.runs.busy:  # an outdated run waits for the next
                 self.playback.advance(seconds, recording)
             still = self._seek(recording)
-            self._aim_camera(still)
             serial = self.selected if isinstance(self.selected, int) else None
             self.probes.want_entity(still, serial, self.document.is_trace)
             wanted = still.focus is not None or self.overlays & {Overlay.RAYS, Overlay.EXPOSURE}
             self.probes.want_explosion(still, self.subject if wanted else None)
+            self._aim_camera(self._seek(recording))  # the details may have come at once
 
     def reload(self) -> None:
         try:
@@ -127,14 +130,18 @@ class Viewer:
             self.file_error = str(error)
         else:
             self.file_error = ""
+            if self.still:
+                self.hold_camera()
             self.runs.start()
             self.tell(f"Reloaded {self.document.path.name}")
 
     def _seek(self, recording: Recording) -> Still:
         tick = min(int(self.playback.time), recording.last_tick)
         focus, old = self.playback.focus, self.still
-        if old is None or (old.recording, old.tick, old.focus) != (recording, tick, focus):
-            old = self.still = still_at(recording, tick, focus)
+        midst = None if self.document.is_trace else self.probes.midst_of(recording, tick, focus)
+        is_same = old and (old.recording, old.tick, old.focus) == (recording, tick, focus)
+        if old is None or not is_same or old.midst is not midst:
+            old = self.still = still_at(recording, tick, focus, midst)
             if tick == int(self.playback.time):
                 self.playback.focus = old.focus
         return old
@@ -145,6 +152,8 @@ class Viewer:
             self._next_framing = self.seconds + _SECONDS_BETWEEN_FRAMINGS
             self.self_framing = not recording.finished
             self._frame_first(recording)
+        if self._flight:
+            framing.frame(self.layout.panes, self._flight.until(self.playback.time))
         if len(rows := self._followed(still)):
             self.camera.centre = (rows["lo"][0] + rows["hi"][0]) / 2
             self.camera.slice_through(self.camera.centre)
@@ -153,13 +162,14 @@ class Viewer:
 
     def _frame_first(self, recording: Recording) -> None:
         places = framing.whole_run(recording)
-        size = np.ptp(places, axis=0) if len(places) else np.zeros(3)
-        self.camera.side = LOOKING_EAST if size[Z] > 1.2 * size[X] else LOOKING_NORTH
+        self.camera.side = framing.broadside(places)
         framing.frame(self.layout.panes, places)
         if (heart := framing.heart(recording)) is not None:
             self.camera.slice_through(heart)
         if self.following:
             self.camera.set_scale(_FOLLOWING_SCALE)
+        else:
+            self._flight = framing.long_flight(recording, places)
 
     def _followed(self, still: Still) -> Rows:
         recording = still.recording

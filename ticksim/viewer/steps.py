@@ -81,7 +81,17 @@ class EntityLog:
 
 
 @dataclass(frozen=True)
+class Midst:
+    """The world as an explosion found it: its entities, and the blocks changed so far in that tick."""
+
+    entities: Rows
+    changed_cells: list[Cell]
+    changed_to: list[str]
+
+
+@dataclass(frozen=True)
 class ExplosionLog:
+    midst: Midst
     ray_ends: Numbers
     sights: Rows
     pushes: Rows

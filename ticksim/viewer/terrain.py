@@ -1,13 +1,11 @@
 """The blocks of a run at any of its ticks: one grid, and the changes that take it forwards and back."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from ticksim.game.blocks import BlockState, Cell
 from ticksim.game.catalogue import Game
 from ticksim.viewer.growing import Growing
-from ticksim.viewer.steps import Integers, Opening
+from ticksim.viewer.steps import Integers, Opening, Rows
 
 _CHANGE = np.dtype([("place", "i8"), ("old", "u2"), ("new", "u2")])
 _SECTION = 16**3
@@ -29,7 +27,10 @@ class Terrain:
         self._changes = Growing(np.zeros(0, _CHANGE))
         self._changes_before = [0]  # by tick
         self._applied = 0
-        self._put_back = np.zeros(0, _CHANGE)
+        self._undoing = np.zeros(0, _CHANGE)  # takes back what shows a point within a tick
+        self.build_layers = self._filled_layers()  # along x, y and z, before any change
+        ends = [(layers[0], layers[-1] + 1) for layers in self.build_layers if len(layers)]
+        self.build_corners = np.array(ends, float).T.reshape(-1, 3)
 
     @property
     def bytes_added(self) -> int:
@@ -38,53 +39,63 @@ class Terrain:
     def record(self, cells: list[Cell], states: list[str]) -> None:
         """Add the changes of the next frame."""
         if cells:
-            changes = np.zeros(len(cells), _CHANGE)
-            changes["place"] = self._places(np.array(cells))
-            changes["new"] = [self._number(text) for text in states]
-            latest = self._latest.rows.reshape(-1)
-            changes["old"] = latest[changes["place"]]
-            latest[changes["place"]] = changes["new"]
+            changes = self._changed(self._latest, cells, states)
+            self._latest.rows.reshape(-1)[changes["place"]] = changes["new"]
             self._changes.extend(changes)
         self._changes_before.append(len(self._changes.rows))
 
-    def seek(self, tick: int, unchanged: Integers) -> None:
-        """Show frame `tick`, but for the cells `unchanged`, which stay as they were before it."""
-        self._write(self._put_back["place"], self._put_back["new"])
-        first, last = self._changes_before[tick : tick + 2]
+    def seek(self, tick: int) -> None:
+        """Show frame `tick`; -1 is the world before frame 0."""
+        self._write(self._undoing["place"], self._undoing["old"])
+        self._undoing, last = self._undoing[:0], self._changes_before[tick + 1]
         # Where an assignment names a place twice, NumPy keeps the last value.
-        forwards, backwards = (
-            self._changes.rows[self._applied : last],
-            self._changes.rows[last : self._applied],
-        )
+        forwards = self._changes.rows[self._applied : last]
+        backwards = self._changes.rows[last : self._applied][::-1]
         self._write(forwards["place"], forwards["new"])
-        self._write(backwards["place"][::-1], backwards["old"][::-1])
+        self._write(backwards["place"], backwards["old"])
         self._applied = last
-        own = self._changes.rows[first:last]
-        self._put_back = own[np.isin(own["place"], self._places(unchanged))] if len(unchanged) else own[:0]
-        self._write(self._put_back["place"], self._put_back["old"])
+
+    def seek_within(self, tick: int, cells: list[Cell], states: list[str]) -> None:
+        """Show the frame before `tick`, with these changes."""
+        self.seek(tick - 1)
+        self._undoing = self._changed(self.cells, cells, states)
+        self._write(self._undoing["place"], self._undoing["new"])
+
+    def seek_short_of(self, tick: int, cells: Integers) -> None:
+        """Show frame `tick`, but for `cells`, which stay as they were before it."""
+        self.seek(tick - 1)
+        own = self._changes.rows[self._applied : self._changes_before[tick + 1]]
+        self._undoing = own[~np.isin(own["place"], self._places(cells))]
+        self._write(self._undoing["place"], self._undoing["new"])
 
     def block(self, cell: Cell) -> BlockState:
         x, y, z = cell
         section = self.sections.get((x >> 4, y >> 4, z >> 4))
         return self.palette[0 if section is None else self.cells.rows[section, y & 15, z & 15, x & 15]]
 
-    def find(self, wanted: Callable[[BlockState], bool], most: int) -> list[Cell]:
-        marked = np.array(list(map(wanted, self.palette)))
+    def find(self, ending: str, most: int) -> list[Cell]:
+        """Where the blocks are whose names end so."""
+        marked = np.array([state.name.endswith(ending) for state in self.palette])
         found: list[Cell] = []
-        for (cx, cy, cz), cells in zip(self.sections, self.cells.rows, strict=True) if marked.any() else ():
+        for section, cells in zip(self.sections, self.cells.rows, strict=True) if marked.any() else ():
             if len(found) < most:
-                found += [
-                    (cx * 16 + x, cy * 16 + y, cz * 16 + z) for y, z, x in np.argwhere(marked[cells]).tolist()
-                ]
+                found += map(
+                    tuple, (np.argwhere(marked[cells])[:, (2, 0, 1)] + np.array(section) * 16).tolist()
+                )
         return sorted(found[:most])
 
-    def extremes(self) -> Integers:
-        """The lowest and the highest cell of the box around the blocks of each section."""
+    def _filled_layers(self) -> list[Integers]:
         cells, corners = self.cells.rows, np.array(list(self.sections), np.int64).reshape(-1, 3) * 16
         floors = np.asarray(cells.any(axis=1))
-        filled = np.stack([floors.any(axis=1), cells.any(axis=(2, 3)), floors.any(axis=2)], axis=1)
-        ends = np.stack([corners + filled.argmax(axis=2), corners + 15 - filled[..., ::-1].argmax(axis=2)])
-        return np.array(ends[:, filled.any(axis=(1, 2))].reshape(-1, 3))
+        filled = floors.any(axis=1), cells.any(axis=(2, 3)), floors.any(axis=2)
+        return [np.unique((corners[:, [axis]] + np.arange(16))[filled[axis]]) for axis in range(3)]
+
+    def _changed(self, grid: Growing, cells: list[Cell], states: list[str]) -> Rows:
+        changes = np.zeros(len(cells), _CHANGE)
+        changes["place"] = self._places(np.array(cells, np.int64).reshape(-1, 3))
+        changes["old"] = grid.rows.reshape(-1)[changes["place"]]
+        changes["new"] = [self._number(text) for text in states]
+        return changes
 
     def _write(self, places: Integers, states: Integers) -> None:
         if len(places):
@@ -102,7 +113,7 @@ class Terrain:
     def _places(self, cells: Integers) -> Integers:
         """Where `cells` lie in the flattened grid, which grows to hold them."""
         keys = zip(*(cells >> 4).T.tolist(), strict=True)
-        sections = np.array([self.sections.setdefault(key, len(self.sections)) for key in keys])
+        sections = np.array([self.sections.setdefault(key, len(self.sections)) for key in keys], np.int64)
         if added := len(self.sections) - len(self.cells.rows):
             for grid in (self.cells, self._latest):
                 grid.extend(np.zeros((added, 16, 16, 16), np.uint16))

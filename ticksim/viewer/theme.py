@@ -1,4 +1,4 @@
-"""The palette, the type, and the few shapes that every panel is made of."""
+"""The type, and the few shapes that every panel is made of."""
 
 from enum import Enum
 from functools import cache, lru_cache
@@ -35,6 +35,7 @@ def _printable(text: str) -> str:
     return "".join(letter if letter.isprintable() else " " for letter in text[:400])
 
 
+@lru_cache(maxsize=2048)
 def width_of(text: str, face: Face) -> int:
     return font(face).size(_printable(text))[0]
 

@@ -24,6 +24,8 @@ def open_display(size: tuple[int, int], title: str) -> None:
         # Where there is no display, SDL falls back on a driver that shows nothing.
         if pygame.display.get_driver() in ("offscreen", "dummy") and not os.environ.get("SDL_VIDEODRIVER"):
             raise pygame.error("none was found")
+        if pygame.display.get_driver() == "x11":  # without a GPU, a detour through OpenGL takes 10 ms a frame
+            os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
         pygame.display.set_caption(f"{title} - ticksim")
         pygame.display.set_icon(_icon())
         pygame.display.set_mode(size, pygame.RESIZABLE)
