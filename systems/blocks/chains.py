@@ -1,13 +1,14 @@
 """The order in which updates are delivered when one causes others."""
 
 import sys
-from collections.abc import Callable, Iterable, Iterator
-from typing import Any, TypeVar
+from collections.abc import Callable, Iterator
+from typing import Any, TypeAlias, TypeVar
 
 from ticksim.errors import NotSimulatedError
 
 Target = TypeVar("Target")
 Detail = TypeVar("Detail")
+Deliver: TypeAlias = Callable[[Iterator[Target], Detail], None]
 
 MOST_SENDINGS = 1_000_000
 _SHALLOW = 25  # nested sendings that Python's usual recursion limit has room for
@@ -15,15 +16,24 @@ _DEEPEST = 50_000
 _CALLS_PER_SENDING = 12
 
 
-class AtOnce:
+class Chain:
+    """A sending is one function that delivers to its targets in turn. It must return as soon as any is `held`."""
+
+    def __init__(self) -> None:
+        self.held: list[tuple[Deliver[Any, Any], Iterator[Any], Any]] = []
+
+    def send(self, deliver: Deliver[Target, Detail], targets: Iterator[Target], detail: Detail) -> None:
+        raise NotImplementedError
+
+
+class AtOnce(Chain):
     """Every update is delivered in the middle of whatever sent it."""
 
     def __init__(self) -> None:
+        super().__init__()
         self._depth = 0
 
-    def send(
-        self, deliver: Callable[[Target, Detail], None], targets: Iterable[Target], detail: Detail
-    ) -> None:
+    def send(self, deliver: Deliver[Target, Detail], targets: Iterator[Target], detail: Detail) -> None:
         depth = self._depth
         if depth == _SHALLOW:
             # Calls from Python to Python take no C stack, so a high limit is safe.
@@ -31,47 +41,42 @@ class AtOnce:
             sys.setrecursionlimit(usual_limit + _DEEPEST * _CALLS_PER_SENDING)
         elif depth == _DEEPEST:
             raise NotSimulatedError(
-                f"block updates around {next(iter(targets))} set each other off without end, "
+                f"block updates around {next(targets)} set each other off without end, "
                 "which crashes this version of the game"
             )
         self._depth = depth + 1
         try:
-            for target in targets:
-                deliver(target, detail)
+            deliver(targets, detail)
         finally:
             self._depth = depth
             if depth == _SHALLOW:
                 sys.setrecursionlimit(usual_limit)
 
 
-class HeldBack:
+class HeldBack(Chain):
     """Updates that a block sends while it reacts to one wait until its reaction is over."""
 
     def __init__(self) -> None:
-        self._held: list[tuple[Callable[[Any, Any], None], Iterator[Any], Any]] | None = None
-        self._sendings = 0
+        super().__init__()
+        self._sendings = 0  # in the chain that is running
 
-    def send(
-        self, deliver: Callable[[Target, Detail], None], targets: Iterable[Target], detail: Detail
-    ) -> None:
-        if self._held is not None:
-            self._sendings += 1
+    def send(self, deliver: Deliver[Target, Detail], targets: Iterator[Target], detail: Detail) -> None:
+        held = self.held
+        self._sendings += 1
+        if self._sendings > 1:
             if self._sendings <= MOST_SENDINGS:
-                self._held.append((deliver, iter(targets), detail))
+                held.append((deliver, targets, detail))
             return
-        held = self._held = []
-        self._sendings = 1
-        unfinished = [(deliver, iter(targets), detail)]
+        unfinished = [(deliver, targets, detail)]
         try:
             while unfinished:
-                deliver, remaining, detail = unfinished[-1]
-                for target in remaining:
-                    deliver(target, detail)
-                    if held:
-                        unfinished.extend(reversed(held))
-                        held.clear()
-                        break
+                deliver, targets, detail = unfinished[-1]
+                deliver(targets, detail)
+                if held:
+                    unfinished += reversed(held)
+                    held.clear()
                 else:
                     unfinished.pop()
         finally:
-            self._held = None
+            self._sendings = 0
+            held.clear()

@@ -67,6 +67,12 @@ class Component:
     def is_usable(cls, state: BlockState) -> bool:
         return cls.defines("on_click")
 
+    @staticmethod
+    def is_live(state: BlockState) -> bool:
+        """False for a source that is off, which is then never asked for its power."""
+        values = state.properties
+        return "false" not in (values.get("powered"), values.get("lit")) and values.get("power") != "0"
+
     def weak_power(self, cell: Cell, state: BlockState, toward: Side) -> int:
         return 0
 

@@ -1,7 +1,7 @@
 """What repeaters and comparators share. They read at `facing` and output on the opposite side."""
 
 from ticksim.game.blocks import BlockState, BlockType, Cell
-from ticksim.systems.blocks.component import Component, is_set
+from ticksim.systems.blocks.component import Component
 from ticksim.systems.blocks.dust import dust_level
 from ticksim.systems.blocks.sides import DOWN, Side, behind, beside, facing
 
@@ -22,7 +22,7 @@ class Diode(Component):
         raise NotImplementedError
 
     def weak_power(self, cell: Cell, state: BlockState, toward: Side) -> int:
-        return self.output(cell) if toward == behind(state) and is_set(state, "powered") else 0
+        return self.output(cell) if toward == behind(state) else 0
 
     strong_power = weak_power
 

@@ -61,10 +61,8 @@ class Dust(Component):
     is_source = True
 
     def weak_power(self, cell: Cell, state: BlockState, toward: Side) -> int:
-        level = dust_level(state)
-        if not level or toward == UP:
-            return 0
-        return level if toward == DOWN or self._points(cell, toward, not _stored_sides(state)) else 0
+        reaches = toward == DOWN or (toward != UP and self._points(cell, toward, not _stored_sides(state)))
+        return dust_level(state) if reaches else 0
 
     strong_power = weak_power
 

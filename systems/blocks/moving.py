@@ -56,6 +56,7 @@ def _retracting(base: BlockState, head: BlockState, motion: Side, progress: floa
     return Shape(fixed.boxes + arm.boxes, (x, y, z))
 
 
+@cache
 def _head(game: Game, piston: BlockState, is_short: bool) -> BlockState:
     return with_flag(game.state("piston_head").but("facing", piston.properties["facing"]), "short", is_short)
 

@@ -11,7 +11,7 @@ class Observer(Component):
     is_source = True
 
     def weak_power(self, cell: Cell, state: BlockState, toward: Side) -> int:
-        return FULL_POWER if is_set(state, "powered") and toward == behind(state) else 0
+        return FULL_POWER if toward == behind(state) else 0
 
     strong_power = weak_power
 

@@ -31,12 +31,11 @@ class Piston(Component):
         is_extended = is_set(state, "extended")
         if is_active(self.power, cell, state) == is_extended:
             return
+        events = self.updater.events
         if is_extended:
-            self.updater.events[cell, state.type, LET_GO if self._is_too_soon(cell, state) else RETRACT] = (
-                None
-            )
-        elif (cell, state.type, EXTEND) not in self.updater.events and self._push_load(cell, state):
-            self.updater.events[cell, state.type, EXTEND] = None
+            events[cell, state.type, LET_GO if self._is_too_soon(cell, state) else RETRACT] = None
+        elif (cell, state.type, EXTEND) not in events and self._push_load(cell, state):
+            events[cell, state.type, EXTEND] = None
 
     def on_event(self, cell: Cell, state: BlockState, event: str) -> None:
         if is_active(self.power, cell, state) != (event == EXTEND):

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from ticksim.game.blocks import BlockState, Cell
-from ticksim.systems.blocks.component import FULL_POWER, Component
+from ticksim.systems.blocks.component import Component
 from ticksim.systems.blocks.sides import OPPOSITE, Side, neighbours
 
 if TYPE_CHECKING:
@@ -23,7 +23,9 @@ class Power:
         """The weak power that a block gives one neighbour, as a source or as a conductor."""
         state = self._blocks[cell]
         source = self._sources[state]
-        own = source.weak_power(cell, state, toward) if source else 0
+        if source is None:
+            return self._conducted(cell) if state.conductor else 0
+        own = source.weak_power(cell, state, toward)
         return max(own, self._conducted(cell)) if state.conductor else own
 
     def strongly_given(self, cell: Cell, toward: Side) -> int:
@@ -33,19 +35,26 @@ class Power:
 
     def best(self, cell: Cell) -> int:
         """The most that any neighbour gives a cell."""
+        blocks, sources = self._blocks, self._sources
         best = 0
-        for neighbour, toward in zip(neighbours(cell), OPPOSITE, strict=True):
-            power = self.given(neighbour, toward)
-            if power == FULL_POWER:
-                return power
-            if power > best:
+        for side, neighbour in enumerate(neighbours(cell)):
+            state = blocks[neighbour]
+            if (state.conductor or sources[state]) and (
+                power := self.given(neighbour, OPPOSITE[side])
+            ) > best:
                 best = power
         return best
 
     def reaches(self, cell: Cell, but_from: Side | None = None) -> bool:
         """Whether a cell is powered."""
+        blocks, sources = self._blocks, self._sources
         for side, neighbour in enumerate(neighbours(cell)):
-            if side != but_from and self.given(neighbour, OPPOSITE[side]):
+            state = blocks[neighbour]
+            if (
+                (state.conductor or sources[state])
+                and side != but_from
+                and self.given(neighbour, OPPOSITE[side])
+            ):
                 return True
         return False
 
@@ -53,7 +62,6 @@ class Power:
         blocks, sources = self._blocks, self._sources
         best = 0
         for side, neighbour in enumerate(neighbours(cell)):
-            state = blocks[neighbour]
-            if source := sources[state]:
+            if source := sources[state := blocks[neighbour]]:
                 best = max(best, source.strong_power(neighbour, state, OPPOSITE[side]))
         return best

@@ -10,6 +10,7 @@ from ticksim.game.blocks import Cell, Cuboid
 from ticksim.game.entities import Kind
 from ticksim.systems.blocks.nearby import entities_near
 from ticksim.systems.blocks.sides import AXIS, OPPOSITE, SIGN, STEPS, Side
+from ticksim.systems.shoves import shove
 
 if TYPE_CHECKING:
     from ticksim.systems.blocks.moving import MovingBlock
@@ -37,8 +38,8 @@ def _overlap(a: Cuboid, b: Cuboid) -> bool:
 
 
 def _box_of(body: Body) -> Cuboid:
-    (x0, y0, z0), (x1, y1, z1) = body.box.lo, body.box.hi
-    return x0, y0, z0, x1, y1, z1
+    lo, hi = body.box
+    return (*lo, *hi)
 
 
 def _sweep(box: Cuboid, motion: Side) -> Cuboid:
@@ -68,15 +69,15 @@ class Pushing:
     def __init__(self, updater: Updater) -> None:
         self.updater = updater
         self.level = updater.level
-        self._nearby: list[Cuboid] | None = None
+        self._has_company = self._has_looked = False
 
     def look_again(self) -> None:
-        """Entities have moved or appeared."""
-        self._nearby = None
+        """Entities may have appeared."""
+        self._has_looked = False
 
     def step(self, cell: Cell, block: MovingBlock, boxes: tuple[Cuboid, ...]) -> None:
         """`boxes` is the pushing shape, relative to the cell."""
-        if not boxes:
+        if not (boxes and self._is_anything_near()):
             return
         sweeps, reach = _sweeps_and_reach(boxes, block.motion)
         for body in self._entities_in(_placed(reach, cell)):
@@ -120,15 +121,14 @@ class Pushing:
                 self._shove(body, block.motion, STEP, block.motion)
 
     def _entities_in(self, box: Cuboid) -> list[Body]:
-        # One search around all moving blocks spares most of them their own.
-        if self._nearby is None:
-            self._nearby = list(map(_box_of, entities_near(self.level, self.updater.moving, _SURROUNDINGS)))
-        if any(_overlap(box, entity) for entity in self._nearby):
-            return self.level.entities.overlapping(box[:3], box[3:])
-        return []
+        return self.level.entities.overlapping(box[:3], box[3:])
+
+    def _is_anything_near(self) -> bool:
+        """One search around all moving blocks mostly spares each its own."""
+        if not (self._has_company or self._has_looked):
+            self._has_company = bool(entities_near(self.level, self.updater.moving, _SURROUNDINGS))
+            self._has_looked = True
+        return self._has_company
 
     def _shove(self, body: Body, side: Side, distance: float, motion: Side) -> None:
-        from ticksim.systems.shoves import shove
-
         shove(self.level, body, AXIS[side], SIGN[side] * distance, STEPS[motion])
-        self.look_again()

@@ -1,6 +1,6 @@
 """The six sides of a cell, and the orders in which the game visits them."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import TypeAlias
 
 from ticksim.game.blocks import BlockState, Cell
@@ -33,12 +33,14 @@ def beside(cell: Cell, side: Side) -> Cell:
     return neighbours(cell)[side]
 
 
+@cache
 def facing(state: BlockState) -> Side:
     return BY_NAME[state.properties["facing"]]
 
 
+@cache
 def behind(state: BlockState) -> Side:
-    return OPPOSITE[BY_NAME[state.properties["facing"]]]
+    return OPPOSITE[facing(state)]
 
 
 def hash_slot(cell: Cell) -> int:

@@ -27,10 +27,10 @@ class RedstoneTorch(Torch):
         self._turned_off: dict[Cell, deque[int]] = {}  # the ticks; they outlast the torch
 
     def weak_power(self, cell: Cell, state: BlockState, toward: Side) -> int:
-        return FULL_POWER if is_set(state, "lit") and toward != self.support_side(state) else 0
+        return FULL_POWER if toward != self.support_side(state) else 0
 
     def strong_power(self, cell: Cell, state: BlockState, toward: Side) -> int:
-        return FULL_POWER if toward == UP and is_set(state, "lit") else 0
+        return FULL_POWER if toward == UP else 0
 
     def on_arrive(self, cell: Cell, state: BlockState, old: BlockState) -> None:
         self.updater.wide_ring(cell, state.type)

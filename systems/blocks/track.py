@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cache
 from typing import TYPE_CHECKING
 
 from ticksim.game.blocks import BlockState, Cell
@@ -28,10 +29,12 @@ def is_rail(state: BlockState) -> bool:
     return state.name in ("rail", "powered_rail", "activator_rail", "detector_rail")
 
 
+@cache
 def end_sides(rail: BlockState) -> tuple[Side, Side]:
     return _ENDS[rail.properties["shape"]]
 
 
+@cache
 def high_side(rail: BlockState) -> Side | None:
     """The side that a slope rises toward."""
     return BY_NAME.get(rail.properties["shape"].removeprefix("ascending_"))

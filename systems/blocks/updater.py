@@ -6,19 +6,20 @@ A *loud* change sends neighbour updates and shape updates, a *quiet* one only sh
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from enum import Enum
 from operator import itemgetter
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 from ticksim.game.blocks import BlockState, BlockType, Cell
 from ticksim.systems.blocks.bookings import Bookings
 from ticksim.systems.blocks.chains import AtOnce, HeldBack
 from ticksim.systems.blocks.component import Component
-from ticksim.systems.blocks.dust import diagonal_targets
+from ticksim.systems.blocks.dust import DUST, diagonal_targets
 from ticksim.systems.blocks.faces import Faces
 from ticksim.systems.blocks.fluids import book_fluid, fluid_left_by
 from ticksim.systems.blocks.kinds import kind_of
+from ticksim.systems.blocks.memo import Memo
 from ticksim.systems.blocks.power import Power
 from ticksim.systems.blocks.sides import COMPASS, OPPOSITE, RING_ORDER, SHAPE_ORDER, Side, beside, neighbours
 
@@ -26,11 +27,10 @@ if TYPE_CHECKING:
     from ticksim.systems.blocks.moving import MovingBlock
     from ticksim.world.level import Level
 
-Key = TypeVar("Key")
-Value = TypeVar("Value")
-
 DEEPEST_SHAPE_UPDATE = 512
 _in_ring_order = itemgetter(*RING_ORDER)
+_in_shape_order = itemgetter(*SHAPE_ORDER)
+_SIDES_TOWARD_SENDER = _in_shape_order(OPPOSITE)
 
 
 class Noise(Enum):
@@ -40,17 +40,6 @@ class Noise(Enum):
 
 
 LOUD, QUIET, SILENT = Noise
-
-
-class Memo(dict[Key, Value]):
-    """A dict that works out each value when it is first asked for."""
-
-    def __init__(self, work_out: Callable[[Key], Value]) -> None:
-        self._work_out = work_out
-
-    def __missing__(self, key: Key) -> Value:
-        value = self[key] = self._work_out(key)
-        return value
 
 
 class Updater:
@@ -74,13 +63,21 @@ class Updater:
         self.faces = Faces(self)
         self.power = Power(level, Memo(self._source))
         self.power_without_dust = Power(
-            level, Memo(lambda state: None if state.name == "redstone_wire" else self._source(state))
+            level, Memo(lambda state: None if state.name == DUST else self._source(state))
         )
-        self._send = (HeldBack() if self.behaviour.holds_back_updates else AtOnce()).send
+        # Most updates meet air or stone, and cost only a look-up here.
+        self._heeds_updates: Memo[BlockState, bool] = Memo(
+            lambda state: self.components[state].defines("on_neighbour_update")
+        )
+        self._heeds_shapes: Memo[BlockState, bool] = Memo(
+            lambda state: bool(state.fluid) or self.components[state].defines("on_shape_update")
+        )
+        chain = HeldBack() if self.behaviour.holds_back_updates else AtOnce()
+        self._send, self._held = chain.send, chain.held
 
     def _source(self, state: BlockState) -> Component | None:
         component = self.components[state]
-        return component if component.is_source else None
+        return component if component.is_source and component.is_live(state) else None
 
     def loudly(self, cell: Cell, state: BlockState, by_piston: bool = False) -> None:
         self._change(cell, state, LOUD, by_piston, 0)
@@ -127,19 +124,20 @@ class Updater:
             self.shape_ring(cell, new, depth + 1)
             self.diagonal_updates(cell, new, depth + 1)
 
-    def update(self, cells: Sequence[Cell], sender: BlockType) -> None:
+    def update(self, cells: Iterable[Cell], sender: BlockType) -> None:
         """Send a neighbour update to each cell."""
-        self._send(self._deliver_update, cells, sender)
+        self._send(self._deliver_updates, iter(cells), sender)
 
     def update_as(self, cell: Cell, state: BlockState, sender: BlockType) -> None:
         """Send a neighbour update that acts on `state`, whatever the cell holds on delivery."""
-        self._send(self._deliver_update_as, (cell,), (state, sender))
+        self._send(self._deliver_update_as, iter([cell]), (state, sender))
 
     def ring(self, cell: Cell, sender: BlockType) -> None:
-        self._send(self._deliver_update, _in_ring_order(neighbours(cell)), sender)
+        self._send(self._deliver_updates, iter(_in_ring_order(neighbours(cell))), sender)
 
     def ring_but(self, cell: Cell, left_out: Side, sender: BlockType) -> None:
-        self.update([beside(cell, side) for side in RING_ORDER if side != left_out], sender)
+        around = neighbours(cell)
+        self.update([around[side] for side in RING_ORDER if side != left_out], sender)
 
     def wide_ring(self, cell: Cell, sender: BlockType) -> None:
         for neighbour in neighbours(cell):
@@ -161,17 +159,15 @@ class Updater:
                 self.update_as(reader, state, self.blocks[cell].type)
 
     def shape_ring(self, cell: Cell, state: BlockState, depth: int = 0) -> None:
-        around = neighbours(cell)
-        targets = [(around[side], OPPOSITE[side]) for side in SHAPE_ORDER]
-        self._send(self._deliver_shape_update, targets, (state, depth))
+        targets = zip(_in_shape_order(neighbours(cell)), _SIDES_TOWARD_SENDER)  # noqa: B905 (it is slow)
+        self._send(self._deliver_shape_updates, targets, (state, depth))
 
     def diagonal_updates(self, cell: Cell, state: BlockState, depth: int = 0) -> None:
         """Dust also sends shape updates up and down the steps that it points to."""
-        if state.name == "redstone_wire":
+        if state.name == DUST:
             for target, side in diagonal_targets(self, cell, state):
-                self._send(
-                    self._deliver_shape_update, [(target, side)], (self.blocks[beside(target, side)], depth)
-                )
+                reported = self.blocks[beside(target, side)]
+                self._send(self._deliver_shape_updates, iter([(target, side)]), (reported, depth))
 
     def shaped(self, cell: Cell, state: BlockState, side: Side, neighbour: BlockState) -> BlockState:
         """The answer of `state` to a shape update."""
@@ -182,29 +178,37 @@ class Updater:
     def fitted(self, cell: Cell, state: BlockState) -> BlockState:
         """What `state` becomes once it has heard from all six neighbours; air if it cannot stay."""
         around = neighbours(cell)
-        for side in SHAPE_ORDER:
+        for side in SHAPE_ORDER if self._heeds_shapes[state] else ():
             state = self.shaped(cell, state, side, self.blocks[around[side]])
         return state
 
-    def _deliver_update(self, cell: Cell, sender: BlockType) -> None:
-        state = self.blocks[cell]
-        self.components[state].on_neighbour_update(cell, state, sender)
+    def _deliver_updates(self, cells: Iterator[Cell], sender: BlockType) -> None:
+        blocks, heeds = self.blocks, self._heeds_updates
+        for cell in cells:
+            if heeds[state := blocks[cell]]:
+                self.components[state].on_neighbour_update(cell, state, sender)
+                if self._held:
+                    return
 
-    def _deliver_update_as(self, cell: Cell, update: tuple[BlockState, BlockType]) -> None:
+    def _deliver_update_as(self, cells: Iterator[Cell], update: tuple[BlockState, BlockType]) -> None:
         state, sender = update
-        self.components[state].on_neighbour_update(cell, state, sender)
+        for cell in cells:
+            self.components[state].on_neighbour_update(cell, state, sender)
 
-    def _deliver_shape_update(self, target: tuple[Cell, Side], update: tuple[BlockState, int]) -> None:
-        cell, side = target
+    def _deliver_shape_updates(
+        self, targets: Iterator[tuple[Cell, Side]], update: tuple[BlockState, int]
+    ) -> None:
+        blocks, heeds = self.blocks, self._heeds_shapes
         neighbour, depth = update
-        state = self.blocks[cell]
-        answer = self.shaped(cell, state, side, neighbour)
-        if answer is state:
-            return
-        if answer.air:
-            self.break_block(cell, depth)
-        else:
-            self._change(cell, answer, QUIET, False, depth)
+        for cell, side in targets:
+            state = blocks[cell]
+            if heeds[state] and (answer := self.shaped(cell, state, side, neighbour)) is not state:
+                if answer.air:
+                    self.break_block(cell, depth)
+                else:
+                    self._change(cell, answer, QUIET, False, depth)
+                if self._held:
+                    return
 
     def watch(self, cell: Cell, state: BlockState) -> None:
         """Have the block's component look at it in every tick, for as long as it is there."""
