@@ -8,6 +8,7 @@ from ticksim.game.blocks import BlockState, Cell
 from ticksim.game.entities import LIVING, Trait
 from ticksim.physics.raycast import StoppedBy, cast
 from ticksim.systems.blocks import BlockUpdates
+from ticksim.systems.blocks.falling import touches_water
 from ticksim.systems.drag import ON_LANDING
 from ticksim.systems.system import HOLDS_BLOCK, TurnSystem, for_each_in_run
 from ticksim.world.body import Body, Fate
@@ -96,19 +97,6 @@ def _anvil_after_fall(level: Level, body: Body, anvil: BlockState, cell: Cell) -
     return level.game.block(worn).state(anvil.properties) if worn else None
 
 
-def _touches_water(level: Level, cell: Cell) -> bool:
-    x, y, z = cell
-    faces_towards_it = {
-        (x, y + 1, z): 1,
-        (x, y, z + 1): 4,
-        (x, y, z - 1): 8,
-        (x + 1, y, z): 16,
-        (x - 1, y, z): 32,
-    }
-    around = ((level.blocks[other], face) for other, face in faces_towards_it.items())
-    return any(state.fluid == "water" and not state.sturdy & face for state, face in around)
-
-
 def become_block(level: Level, updates: BlockUpdates, body: Body, cell: Cell, is_wet: bool) -> None:
     state: BlockState | None = _block_of(level, body)
     if state and body.traits & Trait.ANVIL:
@@ -124,5 +112,5 @@ def become_block(level: Level, updates: BlockUpdates, body: Body, cell: Cell, is
     if "waterlogged" in state.properties and replaced.fluid == "water" and replaced.fluid_source:
         state = state.but("waterlogged", "true")
     updates.set(cell, state)
-    if body.traits & Trait.CONCRETE_POWDER and (replaced.fluid == "water" or _touches_water(level, cell)):
+    if body.traits & Trait.CONCRETE_POWDER and (replaced.fluid == "water" or touches_water(updates, cell)):
         updates.set(cell, level.game.state(state.name.removesuffix("_powder")))

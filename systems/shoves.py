@@ -37,7 +37,7 @@ def _shove(world: World, body: Body, axis: int, distance: float, direction: int)
 
 
 def shove(level: Level, body: Body, axis: int, distance: float, direction: Cell) -> None:
-    """`direction` is the way that the pushing block travels: others that go that way are not solid meanwhile."""
+    """`direction` is the pushing block's: others that travel that way are not solid meanwhile."""
     level.entities.make_room(0)
     _shove(level.world, body, axis, distance, direction_code(direction))
     level.hear_notices(level)

@@ -11,10 +11,16 @@ from ticksim.systems.blocks.fluids import WATER_PLANTS, is_waterloggable, waterl
 if TYPE_CHECKING:
     from ticksim.systems.blocks.updater import Updater
 
+POURED = {"water_bucket": "water", "lava_bucket": "lava", "powder_snow_bucket": "powder_snow"}
+
 
 def pour(updater: Updater, cell: Cell, fluid: str) -> bool:
     """Empty a bucket into a cell. False if that cannot be done."""
     state = updater.blocks[cell]
+    if fluid == "powder_snow":
+        if state.air:
+            updater.loudly(cell, updater.level.game.state(fluid))
+        return state.air
     gives_way = state.replaceable or not state.solid
     if fluid == "water" and is_waterloggable(state):
         if not state.fluid:

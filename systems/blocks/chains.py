@@ -17,7 +17,7 @@ _CALLS_PER_SENDING = 12
 
 
 class Chain:
-    """A sending is one function that delivers to its targets in turn. It must return as soon as any is `held`."""
+    """`deliver` serves its targets in turn. It returns early if a sending is `held`, and is called again."""
 
     def __init__(self) -> None:
         self.held: list[tuple[Deliver[Any, Any], Iterator[Any], Any]] = []

@@ -11,6 +11,7 @@ from ticksim.systems.blocks.stored import attach, attached
 from ticksim.systems.blocks.support import Sign
 
 DELAY = 2
+FULL_COMPOSTER = 7
 
 
 @dataclass(frozen=True)
@@ -81,9 +82,23 @@ class Gauge(Component):
             return FULL_POWER * number(state, "charges") // 4
         if "eye" in state.properties:
             return FULL_POWER * is_set(state, "eye")
+        if pose := state.properties.get("copper_golem_pose"):
+            return 1 + state.type.properties["copper_golem_pose"].index(pose)
         if state.name == "lava_cauldron":
             return 3
         return int(state.properties.get("level", state.properties.get("honey_level", "0")))
+
+
+class Composter(Gauge):
+    """A full one ripens after a second."""
+
+    def on_arrive(self, cell: Cell, state: BlockState, old: BlockState) -> None:
+        if number(state, "level") == FULL_COMPOSTER:
+            self.bookings.book(cell, state.name, 20)
+
+    def on_booking(self, cell: Cell, state: BlockState) -> None:
+        if number(state, "level") == FULL_COMPOSTER:
+            self.updater.loudly(cell, stepped(state, "level"))
 
 
 class Cake(Sign):

@@ -3,13 +3,14 @@
 import re
 
 from ticksim.game.blocks import BlockState, BlockType, Cell
+from ticksim.game.entities import LIVING
 from ticksim.game.items import container_slots
-from ticksim.systems.blocks.buckets import pour, scoop
+from ticksim.systems.blocks.buckets import POURED, pour, scoop
 from ticksim.systems.blocks.component import is_set, toggled
 from ticksim.systems.blocks.containers import Container, Contents
 from ticksim.systems.blocks.hoppers import accepts
+from ticksim.systems.blocks.nearby import entities_in
 from ticksim.systems.blocks.sides import AXIS, DOWN, STEPS, UP, beside, facing
-from ticksim.systems.blocks.switches import LIVING
 
 DELAY = 4
 _NEVER_THROWN = re.compile(
@@ -75,14 +76,12 @@ class Dispenser(Dropper):
         if item == "tnt":
             self.level.entities.prime_tnt(front)
             contents.take_one(slot)
-        elif item in ("water_bucket", "lava_bucket") and pour(
-            self.updater, front, item.removesuffix("_bucket")
-        ):
+        elif item in POURED and pour(self.updater, front, POURED[item]):
             contents.stacks[slot] = "bucket", 1
         elif item == "bucket" and (taken := scoop(self.updater, front)):
             contents.take_one(slot)
             self._stow(cell, state, contents, slot, f"{taken}_bucket")
-        elif item not in ("water_bucket", "lava_bucket") and self._would_use(item, front):
+        elif item not in POURED and self._would_use(item, front):
             self.refuse(cell, state, f"use its {item}")
         else:
             contents.take_one(slot)
@@ -101,8 +100,7 @@ class Dispenser(Dropper):
     def _would_use(self, item: str, front: Cell) -> bool:
         if _WORN.fullmatch(item) and not _NEVER_THROWN.fullmatch(item):
             x, y, z = front
-            bodies = self.level.entities.overlapping((x, y, z), (x + 1, y + 1, z + 1))
-            return any(body.kind & LIVING for body in bodies)
+            return bool(entities_in(self.level, front, (x + 1, y + 1, z + 1), LIVING))
         target = self.blocks[front]
         if target.air and item.endswith(("minecart", "_boat", "_raft")):
             target = self.blocks[beside(front, DOWN)]

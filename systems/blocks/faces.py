@@ -65,12 +65,15 @@ class Faces:
     def has_centre(self, cell: Cell, side: Side = UP) -> bool:
         return self._bears(cell, side, CENTRE)
 
-    def _bears(self, cell: Cell, side: Side, area: Area) -> bool:
+    def area(self, cell: Cell, side: Side) -> Area:
+        """What a block has at one face now: a moving block's shape changes as it goes."""
+        block = self._moving.get(cell) or self._blocks[cell]
+        return footprint(block.shape.boxes, side)
+
+    def _bears(self, cell: Cell, side: Side, needed: Area) -> bool:
         state = self._blocks[cell]
         if state.sturdy >> side & 1:
             return True
-        if cell in self._moving:
-            return covers(footprint(self._moving[cell].shape.boxes, side), area)
-        if area is WHOLE or state.name.endswith("_leaves"):
+        if cell not in self._moving and (needed is WHOLE or state.name.endswith("_leaves")):
             return False
-        return covers(footprint(state.shape.boxes, side), area)
+        return covers(self.area(cell, side), needed)

@@ -1,10 +1,27 @@
 """Blocks that fall: sand, gravel, concrete powder, anvils, the dragon egg and scaffolding."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from ticksim.game.blocks import BlockState, Cell
 from ticksim.systems.blocks.component import Component, number, with_flag
-from ticksim.systems.blocks.sides import COMPASS, DOWN, OPPOSITE, UP, Side, beside
+from ticksim.systems.blocks.sides import COMPASS, DOWN, OPPOSITE, UP, Side, beside, neighbours
+
+if TYPE_CHECKING:
+    from ticksim.systems.blocks.updater import Updater
 
 UNSUPPORTED = 7  # the `distance` at which scaffolding gives way
+
+
+def touches_water(updater: Updater, cell: Cell) -> bool:
+    """Whether water above or beside a cell would set concrete powder there."""
+    around = neighbours(cell)
+    return any(
+        updater.blocks[around[side]].fluid == "water"
+        and not updater.faces.is_full(around[side], OPPOSITE[side])
+        for side in (UP, *COMPASS)
+    )
 
 
 class FallingBlock(Component):
@@ -31,10 +48,8 @@ class FallingBlock(Component):
 
 class ConcretePowder(FallingBlock):
     def on_shape_update(self, cell: Cell, state: BlockState, side: Side, neighbour: BlockState) -> BlockState:
-        for wet_side in (UP, *COMPASS):
-            other = beside(cell, wet_side)
-            if self.blocks[other].fluid == "water" and not self.faces.is_full(other, OPPOSITE[wet_side]):
-                return self.level.game.state(state.name.removesuffix("_powder"))
+        if touches_water(self.updater, cell):
+            return self.level.game.state(state.name.removesuffix("_powder"))
         return super().on_shape_update(cell, state, side, neighbour)
 
 

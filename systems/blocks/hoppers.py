@@ -7,7 +7,7 @@ from ticksim.game.entities import Kind
 from ticksim.systems.blocks.component import is_set, toggled
 from ticksim.systems.blocks.containers import Container
 from ticksim.systems.blocks.materials import WOODEN
-from ticksim.systems.blocks.nearby import entities_near
+from ticksim.systems.blocks.nearby import entities_in, entities_near
 from ticksim.systems.blocks.sides import DOWN, UP, Side, beside, facing
 from ticksim.systems.blocks.unsimulated import Watched
 
@@ -31,7 +31,7 @@ class Hopper(Watched, Container):
     def on_watch(self, cells: list[Cell]) -> None:
         if "hopper" in self.level.scene.static:
             return
-        sees_items = any(body.kind == Kind.ITEM for body in entities_near(self.level, cells, 1))
+        sees_items = bool(entities_near(self.level, cells, 1, Kind.ITEM))
         for cell in cells:
             state = self.blocks[cell]
             if not is_set(state, "enabled"):
@@ -45,8 +45,8 @@ class Hopper(Watched, Container):
 
     def _look_for_items(self, cell: Cell, state: BlockState) -> None:
         x, y, z = cell
-        bodies = self.level.entities.overlapping((x, y + BOWL_HEIGHT, z), (x + 1, y + 2, z + 1))
-        if any(body.kind == Kind.ITEM for body in bodies):
+        bodies = entities_in(self.level, (x, y + BOWL_HEIGHT, z), (x + 1, y + 2, z + 1), Kind.ITEM)
+        if any(self.has_room_for(cell, state, self.level.entities.words[body.item]) for body in bodies):
             self.refuse(cell, state, "pick up an item")
 
     def _can_push(self, cell: Cell, state: BlockState) -> bool:

@@ -2,7 +2,7 @@
 
 from ticksim.game.blocks import BlockState, Cell
 from ticksim.systems.blocks.component import Component, is_set, with_flag
-from ticksim.systems.blocks.faces import CENTRE, Area, covers, footprint
+from ticksim.systems.blocks.faces import CENTRE, Area, covers
 from ticksim.systems.blocks.sides import (
     AXIS,
     COMPASS,
@@ -70,7 +70,7 @@ class Wall(Pane):
         if side == DOWN:
             return state
         above = neighbour if side == UP else self.blocks[beside(cell, UP)]
-        cover = footprint(above.shape.boxes, DOWN)
+        cover = self.faces.area(beside(cell, UP), DOWN)
         heights = {}
         for arm in COMPASS:
             is_joined = (

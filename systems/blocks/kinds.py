@@ -6,6 +6,7 @@ from functools import cache
 
 from ticksim.game.blocks import BlockState
 from ticksim.systems.blocks import (
+    bells,
     comparators,
     containers,
     dispensers,
@@ -51,6 +52,7 @@ _KINDS: dict[str, type[Component]] = {
     "observer": observers.Observer,
     "redstone_lamp": lamps.Lamp,
     ".*copper_bulb": lamps.CopperBulb,
+    "bell": bells.Bell,
     "note_block": note_blocks.NoteBlock,
     ".*_trapdoor": doors.Trapdoor,
     ".*_fence_gate": doors.FenceGate,
@@ -69,7 +71,8 @@ _KINDS: dict[str, type[Component]] = {
     "chest|.*copper_chest": containers.Chest,
     "trapped_chest": containers.TrappedChest,
     "barrel|.*shulker_box|brewing_stand|decorated_pot": containers.Container,
-    ".*cauldron|composter|respawn_anchor|end_portal_frame|beehive|bee_nest": comparators.Gauge,
+    ".*cauldron|respawn_anchor|end_portal_frame|beehive|bee_nest|.*_golem_statue": comparators.Gauge,
+    "composter": comparators.Composter,
     ".*cake": comparators.Cake,
     # Fluids and falling
     "water": fluids.Water,
@@ -99,14 +102,16 @@ _KINDS: dict[str, type[Component]] = {
     ".*_coral_block": plants.CoralBlock,
     ".*_coral.*": plants.Coral,
     "cactus|sugar_cane|bamboo|(kelp|twisting_vines)(_plant)?": plants.Stalk,
-    "pointed_dripstone|chorus_.*|.*dripleaf.*|cocoa": unsimulated.Growth,
-    "(weeping|cave)_vines.*|.*hanging_(roots|moss)": unsimulated.Growth,
+    "pointed_dripstone|chorus_.*|.*dripleaf.*": unsimulated.Growth,
+    "(weeping|cave)_vines.*|pale_hanging_moss": unsimulated.Growth,
+    "cocoa": plants.Cocoa,
+    "hanging_roots": plants.HangingRoots,
     PLANTS: plants.Plant,
     # Blocks that stop the run if they would have to act
     "hopper": hoppers.Hopper,
     "(blast_)?furnace|smoker": hoppers.Furnace,
     "(calibrated_)?sculk_sensor": sculk.SculkSensor,
-    ".*command_block|structure_block|test_block|crafter|bell|.*_shelf": unsimulated.Machine,
+    ".*command_block|structure_block|test_block|crafter|.*_shelf": unsimulated.Machine,
     "daylight_detector": unsimulated.DaylightDetector,
     "tripwire": unsimulated.Tripwire,
     "tripwire_hook": unsimulated.TripwireHook,

@@ -48,8 +48,7 @@ class BlockEvents(_Phase):
     def process(self, level: Level) -> None:
         events = self.updates.events
         while events:
-            cell, block, event = oldest = next(iter(events))
-            del events[oldest]
+            (cell, block, event), _ = events.popitem(last=False)
             state = level.blocks[cell]
             if state.type is block:
                 self.updates.components[state].on_event(cell, state, event)

@@ -6,7 +6,7 @@ from functools import cache
 from ticksim.game.blocks import BlockState, Cell
 from ticksim.systems.blocks.component import Component, is_set, number, with_flag
 from ticksim.systems.blocks.materials import LOGS, SOIL
-from ticksim.systems.blocks.sides import COMPASS, DOWN, UP, Side, beside, neighbours
+from ticksim.systems.blocks.sides import COMPASS, DOWN, UP, Side, beside, facing, neighbours
 from ticksim.systems.blocks.support import Attached
 
 _SAND = "(red_|suspicious_)?sand"
@@ -81,6 +81,19 @@ class Stalk(Plant):
     def on_booking(self, cell: Cell, state: BlockState) -> None:
         if not self.stands(cell, state):
             self.updater.break_block(cell)
+
+
+class Cocoa(Attached):
+    def support_side(self, state: BlockState) -> Side:
+        return facing(state)
+
+    def holds(self, support: Cell, face: Side, state: BlockState) -> bool:
+        return self.blocks[support].name.endswith(("jungle_log", "jungle_wood"))
+
+
+class HangingRoots(Attached):
+    def support_side(self, state: BlockState) -> Side:
+        return UP
 
 
 @cache

@@ -3,12 +3,12 @@
 from math import ceil
 
 from ticksim.game.blocks import BlockState, Cell
-from ticksim.game.entities import Kind
+from ticksim.game.entities import EVERY_KIND, LIVING
 from ticksim.systems.blocks.component import FULL_POWER, Component, is_set, number, toggled, with_flag
+from ticksim.systems.blocks.nearby import entities_in
 from ticksim.systems.blocks.sides import DOWN, Side, beside
 from ticksim.systems.blocks.support import Attached
 
-LIVING = Kind.MOB | Kind.ARMOR_STAND | Kind.PLAYER
 _STONE = ("stone_", "polished_blackstone_")
 
 
@@ -84,7 +84,7 @@ class PressurePlate(Switch):
             self._weigh(cell, state)
 
     def _weigh(self, cell: Cell, state: BlockState) -> None:
-        load = self._load(cell, only_living=state.name.startswith(_STONE))
+        load = self._load(cell, LIVING if state.name.startswith(_STONE) else EVERY_KIND)
         is_weighted = "power" in state.properties
         if is_weighted:
             per_level = 10 if state.name.startswith("heavy") else 1
@@ -97,10 +97,8 @@ class PressurePlate(Switch):
         if load:
             self.bookings.book(cell, state.name, 10 if is_weighted else 20)
 
-    def _load(self, cell: Cell, only_living: bool) -> int:
+    def _load(self, cell: Cell, kinds: int) -> int:
         x, y, z = cell
         inset = self.behaviour.pressure_plate_inset
-        bodies = self.level.entities.overlapping(
-            (x + inset, y, z + inset), (x + 1 - inset, y + 0.25, z + 1 - inset)
-        )
-        return sum(body.count for body in bodies if not only_living or body.kind & LIVING)
+        lo, hi = (x + inset, y, z + inset), (x + 1 - inset, y + 0.25, z + 1 - inset)
+        return sum(body.count for body in entities_in(self.level, lo, hi, kinds))

@@ -44,9 +44,14 @@ class DaylightDetector(Watched, SteadySource):
 
 
 class Machine(Component):
-    """Command blocks, crafters, bells and the like, which act when their power changes."""
+    """Command blocks, crafters and the like, which act when their power changes."""
 
+    is_readable = True
     lacks = True
+
+    def reading(self, cell: Cell, state: BlockState) -> int:
+        self.refuse(cell, state, "be read by a comparator")
+        return 0
 
     def on_neighbour_update(self, cell: Cell, state: BlockState, sender: BlockType) -> None:
         if self.power.reaches(cell) != (is_set(state, "powered") or is_set(state, "triggered")):
@@ -205,8 +210,6 @@ class Growth(Component):
 
     @staticmethod
     def _holding_sides(state: BlockState) -> tuple[Side, ...]:
-        if state.name == "cocoa":
-            return (facing(state),)
         if state.name.startswith("chorus"):
             return tuple(side for side in SIDES if side != UP)
         stands = "dripleaf" in state.name or state.properties.get("vertical_direction") == "up"

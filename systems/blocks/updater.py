@@ -6,6 +6,7 @@ A *loud* change sends neighbour updates and shape updates, a *quiet* one only sh
 
 from __future__ import annotations
 
+from collections import OrderedDict
 from collections.abc import Callable, Iterable, Iterator
 from enum import Enum
 from operator import itemgetter
@@ -49,7 +50,7 @@ class Updater:
         self.behaviour = level.game.behaviour
         self.bookings = Bookings(level)
         self.fluid_bookings = Bookings(level)
-        self.events: dict[tuple[Cell, BlockType, str], None] = {}  # an ordered set
+        self.events: OrderedDict[tuple[Cell, BlockType, str], None] = OrderedDict()  # a queue without repeats
         self.events_ran_in = 0  # the last tick whose block events are over
         self.moving: dict[Cell, MovingBlock] = {}  # oldest first
         self.watched: dict[Component, set[Cell]] = {}

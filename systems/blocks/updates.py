@@ -22,6 +22,10 @@ if TYPE_CHECKING:
 class BlockUpdates(Updater):
     def __init__(self, level: Level) -> None:
         super().__init__(level)
+        self._clicked = {use.at for use in level.scene.uses}
+        self._had_switch: set[Cell] = set()
+        if self._clicked:
+            self.on_change.append(self._note_switch)
         for fill in level.scene.blocks:
             state = level.game.state(fill.block)
             # A moving piston that a scene writes has no cargo, and in the game it rests for ever.
@@ -42,9 +46,15 @@ class BlockUpdates(Updater):
     place = set
 
     def use(self, cell: Cell) -> None:
-        """A right click by a player who faces south."""
+        """A right click by a player who faces south. It misses a switch that was blown up or pushed away."""
         state = self.blocks[cell]
-        self.components[state].on_click(cell, state)
+        component = self.components[state]
+        if component.defines("on_click") or cell not in self._had_switch:
+            component.on_click(cell, state)
+
+    def _note_switch(self, cell: Cell, old: BlockState, new: BlockState) -> None:
+        if cell in self._clicked and self.components[old].defines("on_click"):
+            self._had_switch.add(cell)
 
     def touch(self, cell: Cell) -> None:
         state = self.blocks[cell]

@@ -8,11 +8,10 @@ from hypothesis import strategies as st
 from rigs import GAMES, flips, is_on, rig, row, value, wait
 
 from ticksim.errors import InputError
-from ticksim.scene.model import Fill, Spawn
+from ticksim.scene.model import Blast, Fill, Spawn, Use
 from ticksim.systems.blocks.sides import NAMES, hash_slot, neighbours
 
 every_game = pytest.mark.parametrize("game", GAMES)
-DUST = "redstone_wire[east=side,west=side]"
 LEVER = "lever[face=floor]"
 
 
@@ -109,39 +108,6 @@ def test_power_switches_a_junction(game):
 
 
 @every_game
-@pytest.mark.parametrize(
-    ("block", "level"),
-    [
-        (("dispenser", {"tnt": 64}), 2),
-        (("hopper[enabled=false]", {"ender_pearl": 40}), 8),
-        (("barrel", {"stone": 1}), 1),
-        ("chest", 0),
-        ("cake[bites=2]", 10),
-        ("composter[level=5]", 5),
-    ],
-)
-def test_a_comparator_reads_through_a_conductor(game, block, level):
-    sim = rig(row(block, "stone", "comparator[facing=west]", DUST), game)
-    sim.set_block((2, 65, 0), "glass")
-    wait(sim, 2)
-    assert value(sim, (3, 64, 0), "power") == str(level)
-
-
-def test_a_double_chest_is_read_as_one():
-    halves = {
-        (0, 64, 0): "chest[facing=east,type=left]",
-        (0, 64, 1): ("chest[facing=east,type=right]", {"stone": 1728}),
-    }
-    sim = rig({**halves, (1, 64, 0): "comparator[facing=west]", (2, 64, 0): DUST})
-    sim.set_block((1, 65, 0), "glass")
-    wait(sim, 2)
-    assert value(sim, (2, 64, 0), "power") == "8"
-    sim.set_block((0, 64, 1), "air")
-    assert value(sim, (0, 64, 0), "type") == "single"
-    assert sim.dropped == {"stone": 1728}
-
-
-@every_game
 def test_both_halves_of_a_door_follow_power_and_break_together(game):
     door = {(1, 64, 0): "iron_door[half=lower]", (1, 65, 0): "iron_door[half=upper]"}
     sim = rig({(0, 64, 0): LEVER, **door}, game)
@@ -157,6 +123,18 @@ def test_a_gate_opens_away_from_the_player():
     sim = rig(row("oak_fence_gate[facing=north]"))
     sim.use((0, 64, 0))
     assert sim.block((0, 64, 0)).text == "oak_fence_gate[facing=south,in_wall=false,open=true,powered=false]"
+
+
+def test_a_click_misses_a_button_that_was_blown_up():
+    sim = rig(
+        row("stone_button[face=floor]"),
+        explosions=[Blast((0.5, 64.5, 0.5), tick=1)],
+        uses=[Use((0, 64, 0), tick=2), Use((0, 70, 0), tick=3)],
+    )
+    wait(sim, 2)
+    assert sim.block((0, 64, 0)).air
+    with pytest.raises(InputError, match=r"\[0, 70, 0\].*air"):
+        sim.step()
 
 
 def test_a_click_on_stone_is_an_error():
@@ -217,28 +195,7 @@ def test_a_copper_bulb_toggles_on_each_pulse():
 
 
 @every_game
-def test_a_dispenser_pours_and_takes_back_water(game):
-    sim = rig(row(LEVER, ("dispenser[facing=east]", {"water_bucket": 1}), "oak_slab"), game)
-    for is_wet in (True, False):
-        sim.use((0, 64, 0))
-        wait(sim, 4)
-        assert is_on(sim, (2, 64, 0), "waterlogged") == is_wet
-        sim.use((0, 64, 0))
-
-
-@pytest.mark.parametrize(("game", "thrown"), [("1.16.5", {"water_bucket": 1}), ("1.20.1", {})])
-def test_water_aimed_at_a_waterlogged_block(game, thrown):
-    sim = rig(row(LEVER, ("dispenser[facing=east]", {"water_bucket": 1}), "oak_slab[waterlogged=true]"), game)
+def test_an_observer_sees_a_bell_ring(game):
+    sim = rig(row(LEVER, "bell", "observer[facing=west]"), game)
     sim.use((0, 64, 0))
-    wait(sim, 4)
-    assert sim.dropped == thrown
-
-
-@every_game
-def test_a_dropper_throws_tnt_as_an_item(game):
-    sim = rig(row(LEVER, ("dropper[facing=east]", {"tnt": 2})), game)
-    sim.use((0, 64, 0))
-    wait(sim, 4)
-    (item,) = sim.entities()
-    assert (item.type, sim.dropped) == ("item", {"tnt": 1})
-    assert item.pos[0] > 2
+    assert flips(sim, (2, 64, 0), "powered", 6) == [2, 4]

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from rigs import GAMES, flips, is_on, rig, row, wait
 
-from ticksim.scene.model import Rules, Spawn
+from ticksim.scene.model import Blast, Rules, Spawn
 
 every_game = pytest.mark.parametrize("game", GAMES)
 PISTON = "piston[facing=east]"
@@ -137,3 +137,51 @@ def test_slime_leaves_a_player_alone(game):
     )
     wait(sim, 3)
     assert (sim.entity("steve").pos, sim.entity("steve").motion) == ((2.5, 70, 0.5), (0, 0, 0))
+
+
+@every_game
+@pytest.mark.parametrize(("pulse", "rests_at"), [(0, 1), (1, 2), (2, 2), (3, 1)])
+def test_a_sticky_piston_lets_go_of_a_block_that_has_not_landed(game, pulse, rests_at):
+    sim = floating(STICKY, "stone", game=game)
+    wait(sim, pulse)
+    sim.set_block(POWER, "air")
+    wait(sim, 6)
+    assert names(sim, 2) == (["stone", "air"] if rests_at == 1 else ["air", "stone"])
+
+
+@every_game
+def test_a_zero_tick_pulse_moves_a_block_at_once_and_no_entity(game):
+    # The second piston starts just after the first, and takes the source of the first one's power away.
+    others = {(-1, 70, -1): "piston[facing=south]", POWER: "redstone_block"}
+    tnt = Spawn("tnt", (2.5, 70.0, 0.5), no_gravity=True, name="shot")
+    sim = rig({**row(STICKY, "stone", y=70), **others}, game, entities=[tnt])
+    sim.set_block((0, 71, 0), "glass")
+    sim.set_block((-1, 70, -2), "redstone_block")
+    sim.step()
+    assert (names(sim, 2), sim.entity("shot").pos) == (["air", "stone"], (2.5, 70, 0.5))
+
+
+@every_game
+def test_power_above_a_piston_waits_for_an_update(game):
+    sim = rig(row(PISTON, y=70), game)
+    sim.set_block((0, 72, 0), "redstone_block")
+    assert flips(sim, (0, 70, 0), "extended", 3) == []
+    sim.set_block((0, 69, 0), "glass")
+    assert flips(sim, (0, 70, 0), "extended", 3) == [4]
+
+
+@every_game
+def test_two_pistons_shove_no_further_in_a_tick_than_one(game):
+    tnt = Spawn("tnt", (1.5, 70.0, 1.0), no_gravity=True, name="shot")
+    sim = floating(PISTON, game=game, others={(0, 70, 1): PISTON}, entities=[tnt])
+    sim.set_block((-1, 70, 1), "redstone_block")
+    sim.step()
+    assert sim.entity("shot").pos[0] == pytest.approx(2.0)
+
+
+@every_game
+def test_a_blast_does_not_light_carried_tnt(game):
+    blast = Blast((2.5, 70.5, 0.5), power=0.5, tick=1)
+    sim = floating(PISTON, "tnt", game=game, explosions=[blast], rules=Rules())
+    sim.step()
+    assert (sim.destroyed.tolist(), sim.entities(type="tnt")) == ([[2, 70, 0]], [])

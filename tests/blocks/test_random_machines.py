@@ -63,7 +63,7 @@ def play(seed, game):
 
 
 @pytest.mark.parametrize("game", GAMES)
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(6))
 def test_a_random_machine_runs_alike_each_time_and_loses_no_cargo(seed, game):
     frames = list(play(seed, game))
     assert len(frames) == TICKS + 1

@@ -27,6 +27,7 @@ ACTING = [
     ("sculk_sensor", row("sculk_sensor", LEVER), CLICK),
     ("sculk_sensor", row("sculk_sensor"), falling("tnt", x=4.5)),
     ("sculk_sensor", row("sculk_sensor"), {"explosions": [Blast((0.5, 70.0, 0.5), power=1.0, tick=1)]}),
+    ("crafter", row("crafter", "comparator[facing=west]"), CLICK),
     ("tripwire", row("tripwire"), falling("tnt")),
     ("daylight_detector", row("daylight_detector[power=15]"), {}),
 ]
@@ -34,6 +35,7 @@ IDLE = [
     (row(("hopper[facing=east,enabled=false]", {"stone": 1}), "barrel"), {}),
     (row(("hopper[facing=east]", {"stone": 1}), ("hopper[facing=east]", {"dirt": 320})), {}),
     (row("hopper", LEVER), {**CLICK, **falling("tnt")}),
+    (row(("hopper", {"dirt": 320})), falling("item")),
     (row(("furnace", {"sand": 1})), {}),
     (row(("dispenser[facing=up]", {"arrow": 1})), {}),
     (row("command_block", "air"), {}),

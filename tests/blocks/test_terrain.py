@@ -28,6 +28,7 @@ ORIGIN, GROUND = (0, 64, 0), (0, 63, 0)
         ("poppy", "dirt", "glass"),
         ("snow", "glass", "ice"),
         ("fire", "netherrack", "air"),
+        ("bell", "glass", "oak_fence"),
     ],
 )
 def test_a_block_stays_only_on_what_supports_it(game, block, holds, fails):
@@ -36,6 +37,31 @@ def test_a_block_stays_only_on_what_supports_it(game, block, holds, fails):
     assert not sim.block(ORIGIN).air
     sim.set_block(GROUND, fails)
     assert sim.block(ORIGIN).air
+
+
+@pytest.mark.parametrize(
+    ("block", "support", "holds", "fails"),
+    [
+        ("cocoa[facing=east]", (1, 64, 0), "jungle_wood", "oak_log"),
+        ("hanging_roots", (0, 65, 0), "stone", "oak_fence"),
+        ("bell[attachment=ceiling]", (0, 65, 0), "oak_fence", "air"),
+        ("ladder[facing=east]", (-1, 64, 0), "glass", "oak_leaves"),
+    ],
+)
+def test_a_block_hangs_only_on_what_holds_it(block, support, holds, fails):
+    sim = rig(row(block))
+    sim.set_block(support, holds)
+    assert not sim.block(ORIGIN).air
+    sim.set_block(support, fails)
+    assert sim.block(ORIGIN).air
+
+
+def test_a_bell_between_two_walls_falls_with_the_second():
+    sim = rig(row("stone", "bell[attachment=double_wall,facing=west]", "stone"))
+    sim.set_block(ORIGIN, "air")
+    assert sim.block((1, 64, 0)).text == "bell[attachment=single_wall,facing=east,powered=false]"
+    sim.set_block((2, 64, 0), "air")
+    assert sim.block((1, 64, 0)).air
 
 
 def test_a_cactus_comes_down_one_block_a_tick():
