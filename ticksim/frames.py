@@ -28,6 +28,7 @@ SNAPSHOT = np.dtype(
     align=True,
 )
 _TNT, _ITEM, _FALLING_BLOCK, _LIVING = map(int, (Kind.TNT, Kind.ITEM, Kind.FALLING_BLOCK, LIVING))
+_ENCODER = msgspec.json.Encoder()
 _COLUMNS = ("id", "name", "type", "pos", "motion", "on_ground", "fuse", "kind", "count")
 
 
@@ -45,6 +46,12 @@ class _Entity(Struct, omit_defaults=True, gc=False):
     item: str | None = None
     count: int | None = None
     block: str | None = None
+
+
+class _Explosion(Struct, gc=False):
+    pos: list[float]
+    power: float
+    destroyed: list[list[int]]
 
 
 class _Change(Struct, gc=False):
@@ -66,7 +73,7 @@ def frame_of(level: Level) -> Frame:
 
 def encoded_frame(level: Level) -> bytes:
     """The same as a line of JSON."""
-    return uncollected(lambda: msgspec.json.encode(_frame(level))) + b"\n"
+    return uncollected(lambda: _ENCODER.encode_lines([_frame(level)]))
 
 
 def _frame(level: Level) -> Frame:
@@ -109,7 +116,7 @@ def _unstacked(stacks: list[_Entity], counts: list[int]) -> list[_Entity]:
     return entities
 
 
-def _explosions(level: Level) -> list[dict[str, Any]]:
+def _explosions(level: Level) -> list[_Explosion]:
     if not level.world.explosions:
         return []
     explosions, cells = level.world.explosions.array, level.world.destroyed.array["cell"]
@@ -117,7 +124,7 @@ def _explosions(level: Level) -> list[dict[str, Any]]:
     ordered = cells[np.lexsort((*cells.T[::-1], owners))].tolist()
     columns = (explosions[key].tolist() for key in ("pos", "power", "first_destroyed", "destroyed"))
     return [
-        {"pos": pos, "power": power, "destroyed": ordered[first : first + count]}
+        _Explosion(pos, power, ordered[first : first + count])
         for pos, power, first, count in zip(*columns, strict=True)
     ]
 

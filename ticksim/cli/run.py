@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Iterator
 from contextlib import nullcontext
 from pathlib import Path
@@ -52,14 +53,17 @@ def run(
 
     scene = load_with_uses(source, game, seed, ticks, use)
     with naming("--follow"):
-        names = {spawn.name for spawn in scene.entities if spawn.name}
-        followed = [known_name(name, names) for name in follow or ()]
+        followed = [known_name(name, _names(scene)) for name in follow or ()]
     refuse_clashes([source, *(placement.file for placement in scene.schematics)], [trace, csv])
     summary = _simulate(source, scene, followed, trace, csv)
     if json:
         print_json(summary)
     else:
         print_summary(source, scene, summary)
+
+
+def _names(scene: Scene) -> set[str]:
+    return {spawn.name for spawn in scene.entities if spawn.name}
 
 
 def _simulate(source: str, scene: Scene, follow: list[str], trace: Path | None, csv: Path | None) -> Summary:
@@ -74,18 +78,18 @@ def _simulate(source: str, scene: Scene, follow: list[str], trace: Path | None, 
     summariser = Summariser(simulation, follow)
 
     def observed_ticks() -> Iterator[int]:
-        for tick in simulation.ticks():
-            summariser.observe()
-            if record:
-                record()
-            advance(1)
-            yield tick
+        with naming(source):
+            for tick in simulation.ticks():
+                summariser.observe()
+                if record:
+                    record()
+                advance(1)
+                yield tick
 
     recorder = recording(simulation, trace, Path(source).stem) if trace else nullcontext()
     with recorder as record, progress("Running", scene.ticks + 1) as advance:
         if csv:
-            write_trajectories((simulation.frame() for _ in observed_ticks()), csv)
+            write_trajectories((simulation.frame() for _ in observed_ticks()), csv, _names(scene))
         else:
-            for _ in observed_ticks():
-                pass
+            deque(observed_ticks(), maxlen=0)
     return summariser.summary()

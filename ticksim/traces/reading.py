@@ -2,6 +2,7 @@
 
 import codecs
 import gzip
+import re
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
@@ -21,6 +22,7 @@ from ticksim.traces.format import CELL_TYPE, FORMAT, SECTION_SHAPE, Frame, Frame
 
 T = TypeVar("T")
 _SECTION_BYTES = 2 * 16**3
+_NO_CUT = re.compile("Expected|missing|trailing characters")  # faults that no cut can cause
 
 
 class _Stamp(msgspec.Struct):
@@ -107,6 +109,6 @@ class Trace:
         try:
             return msgspec.json.decode(line, type=shape)
         except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
-            if line.startswith(b'{"') and not line.endswith(b"\n") and "Expected" not in str(error):
+            if line.startswith(b"{") and not line.endswith(b"\n") and not _NO_CUT.search(str(error)):
                 raise InputError(f"{self.path}: the trace is cut off in {place}") from None
             raise InputError(f"{self.path}: {place} is not a frame of a trace: {error}") from None
