@@ -166,7 +166,7 @@ def test_following_keeps_the_entity_in_the_middle_and_stays_where_it_ends(open_v
     driver.press("home", "end")
     assert driver.viewer.camera.centre.tolist() == last
     driver.drag(driver.top.rect.center, driver.top.rect.topleft)
-    assert driver.viewer.following is None
+    assert driver.viewer.director.following is None
 
 
 @pytest.mark.parametrize("size", [(1700, 1000), (640, 400), (200, 90)])

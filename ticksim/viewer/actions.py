@@ -3,6 +3,7 @@
 import numpy as np
 
 from ticksim.errors import InputError
+from ticksim.game.blocks import Cell
 from ticksim.viewer import framing
 from ticksim.viewer.camera import LOOKING_EAST, LOOKING_NORTH, Y
 from ticksim.viewer.overlays import Overlay
@@ -85,19 +86,14 @@ def focus_on(viewer: Viewer, index: int | None) -> None:
 
 def look_at(viewer: Viewer, point: Numbers) -> None:
     """Move the slices through `point`, and the camera if it is out of sight."""
-    viewer.self_framing = False
+    viewer.director.is_opening = False
     viewer.camera.slice_through(point)
     if not all(len(pane.shows(pane.boxes(point[None], point[None]))) for pane in viewer.layout.panes):
         viewer.camera.centre = np.array(point)
 
 
-def take_camera(viewer: Viewer) -> None:
-    viewer.hold_camera()
-    viewer.following = None
-
-
 def move_slice(viewer: Viewer, axis: int, layers: int) -> None:
-    take_camera(viewer)
+    viewer.director.let_go()
     viewer.camera.slices[axis] += layers
 
 
@@ -110,40 +106,47 @@ def move_side_slice(viewer: Viewer, layers: int) -> None:
 
 
 def turn_side_view(viewer: Viewer) -> None:
-    viewer.hold_camera()
+    viewer.director.hold()
     viewer.camera.side = LOOKING_EAST if viewer.camera.side is LOOKING_NORTH else LOOKING_NORTH
 
 
 def zoom(viewer: Viewer, factor: float) -> None:
-    viewer.hold_camera()
+    viewer.director.hold()
     pane = viewer.layout.panes[0]
     pane.zoom(factor, (pane.rect.w // 2, pane.rect.h // 2))
 
 
 def frame_run(viewer: Viewer) -> None:
     if viewer.still:
-        take_camera(viewer)
+        viewer.director.let_go()
         framing.frame(viewer.layout.panes, framing.whole_run(viewer.still.recording))
 
 
 def frame_tick(viewer: Viewer) -> None:
     if viewer.still:
-        take_camera(viewer)
+        viewer.director.let_go()
         framing.frame(viewer.layout.panes, framing.this_tick(viewer.still))
 
 
 def follow(viewer: Viewer) -> None:
-    if viewer.following is None and not isinstance(viewer.selected, int):
+    if viewer.director.following is not None:
+        viewer.director.let_go()
+    elif isinstance(viewer.selected, int):
+        viewer.director.hold()
+        viewer.director.following = viewer.selected
+    else:
         raise InputError("Click an entity first, to follow it.")
-    viewer.hold_camera()
-    viewer.following = (
-        viewer.selected if viewer.following is None and isinstance(viewer.selected, int) else None
-    )
+
+
+def select(viewer: Viewer, thing: int | Cell | None) -> None:
+    """Following goes over to the new entity, and ends with anything else."""
+    viewer.selected = thing
+    if viewer.director.following is not None:
+        viewer.director.following = thing if isinstance(thing, int) else None
 
 
 def select_entity(viewer: Viewer, serial: int) -> None:
-    viewer.selected = serial
-    viewer.following = viewer.following and serial
+    select(viewer, serial)
     if len(rows := viewer.selected_rows()):
         look_at(viewer, (rows["lo"][0] + rows["hi"][0]) / 2)
 
@@ -183,4 +186,4 @@ def back_out(viewer: Viewer) -> None:
     elif viewer.playback.focus is not None:
         viewer.playback.focus = None
     else:
-        viewer.selected = viewer.following = None
+        select(viewer, None)

@@ -128,7 +128,7 @@ class Controls:
         elif drag.moved or np.abs(np.subtract(pointer, drag.start)).max() > _SLACK:
             last, drag.moved = last if drag.moved else drag.start, True
             if drag.first_cell is None:
-                actions.take_camera(viewer)
+                viewer.director.let_go()
                 drag.pane.pan(pointer[0] - last[0], pointer[1] - last[1])
 
     def _turn_wheel(self, notches: int) -> None:
@@ -138,7 +138,7 @@ class Controls:
             if pygame.key.get_mods() & (pygame.KMOD_SHIFT | _COMMAND):
                 actions.move_slice(viewer, pane.view.depth, notches)
             else:
-                viewer.hold_camera()
+                viewer.director.hold()
                 pane.zoom(_ZOOM_A_NOTCH**notches, pixel)
         elif viewer.layout.timeline.collidepoint(self.pointer):
             actions.step(viewer, -notches)
@@ -158,8 +158,7 @@ class Controls:
         elif drag.button == pygame.BUTTON_RIGHT or tool is Tool.USE:
             editing.use(viewer, seen or cell)
         elif tool is Tool.INSPECT:
-            viewer.selected = seen if entity is None else int(entity["serial"])
-            viewer.following = viewer.following and (None if entity is None else int(entity["serial"]))
+            actions.select(viewer, seen if entity is None else int(entity["serial"]))
         elif tool is Tool.TNT:
             editing.place_tnt(viewer, cell, still.tick)
         elif tool is Tool.ERASE and entity is not None:

@@ -54,7 +54,7 @@ def _draw_entry(surface: Surface, entry: Entry, place: Rect) -> None:
     write(surface, entry.meaning, Face.BODY if place.h > 20 else Face.SMALL, midleft=place.midleft)
     right = place.right
     for key in reversed(entry.keys):
-        label = lettering(_ARROWS.get(key, key), Face.TINY, TEXT)
+        label = lettering(_ARROWS.get(key, key), Face.SMALL if key in _ARROWS else Face.TINY, TEXT)
         cap = Rect(0, 0, max(label.get_width() + 12, 20), min(19, place.h - 1))
         cap.midright = right, place.centery
         plate(surface, cap, RAISED, HOVER, radius=4)

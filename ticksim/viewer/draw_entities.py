@@ -48,7 +48,10 @@ def _paint(surface: Surface, place: Rect, colour: Colour, nearness: int) -> None
         outline(surface, place, colour)
         return
     colour = mixed(colour, VOID, 0.45) if nearness == _BEHIND else colour
-    surface.fill(colour, place.clip(surface.get_rect()))
+    if max(place.size) > _LARGEST_STAMPED:  # close up, what it overlaps matters
+        tint(surface, place, colour, 150)
+    else:
+        surface.fill(colour, place.clip(surface.get_rect()))
     if min(place.size) > _SMALLEST:
         outline(surface, place, mixed(colour, WHITE, 0.15 if nearness else 0.55))
 

@@ -4,6 +4,7 @@ from ticksim.errors import InputError
 from ticksim.game.blocks import BlockState, Cell
 from ticksim.scene.model import Fill, Spawn, Use
 from ticksim.systems.blocks.survey import is_usable
+from ticksim.viewer.actions import select
 from ticksim.viewer.document import Edit, Extension, Nudge, Removal
 from ticksim.viewer.state import Prompt, Tool, Viewer
 from ticksim.viewer.steps import Rows
@@ -13,7 +14,10 @@ MORE_TICKS = 200
 
 def _apply(viewer: Viewer, edit: Edit) -> None:
     viewer.document.edit(edit)
-    viewer.hold_camera()
+    if viewer.still and isinstance(edit, Use | Nudge | Extension):
+        viewer.director.watch_firing(viewer.still.recording)
+    else:
+        viewer.director.hold()
     viewer.runs.start()
 
 
@@ -68,7 +72,7 @@ def remove_entity(viewer: Viewer, row: Rows) -> None:
     for spawn in entries:
         if 0 <= place < spawn.count:
             _apply(viewer, Removal(spawn))
-            viewer.selected = viewer.following = None  # the serials of later entities move up
+            select(viewer, None)  # the serials of later entities move up
             return
         place -= spawn.count
     raise InputError("This entity has no entry in the scene. Remove what made it.")

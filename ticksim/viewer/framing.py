@@ -11,7 +11,7 @@ _CLOSEST = 48  # pixels a block
 _SMALL_BUILD = 48  # blocks; a larger one is scenery, and only framed if nothing else happens
 _FALL_SHOWN = 6  # blocks below everything else
 _CROWD = 200
-_LONG_FLIGHT = 8  # times the size of what launches it
+_LONG_FLIGHT = 12  # times the size of what launches it
 
 
 def _bulk(points: Numbers) -> Numbers:
@@ -67,13 +67,13 @@ class Flight:
         return box
 
 
-def long_flight(recording: Recording, whole: Numbers) -> Flight | None:
-    first_blast = recording.explosions.rows["pos"][:1]
+def flight(recording: Recording, only_if_long: bool) -> Flight | None:
+    whole, first_blast = whole_run(recording), recording.explosions.rows["pos"][:1]
     start = np.concatenate([recording.moment(0).entities["pos"], first_blast - 2, first_blast + 2])
     launch = _with_build(recording, start)
-    is_long = _span(whole) > _LONG_FLIGHT * max(_span(launch), 16)
-    is_crowd = len(np.unique(recording.explosions.rows["pos"][:, X].round())) > _CROWD / 4
-    return Flight(recording, launch, whole) if is_long and len(launch) and not is_crowd else None
+    if not len(launch) or (only_if_long and _span(whole) < _LONG_FLIGHT * max(_span(launch), 16)):
+        return None
+    return Flight(recording, launch, whole)
 
 
 def frame(panes: list[Pane], places: Numbers) -> None:

@@ -29,7 +29,7 @@ def details(viewer: Viewer) -> list[Section]:
     if viewer.subject is not None:
         sections.append(_explosion(viewer, still, viewer.subject))
     if viewer.selected is None:
-        sections += overview.sections(still, can_use=not viewer.document.is_trace)
+        return overview.around(sections, still, can_use=not viewer.document.is_trace)
     return sections
 
 
@@ -52,7 +52,7 @@ def _entity(viewer: Viewer, still: Still) -> Section:
     rows, words = viewer.selected_rows(), still.recording.words
     if not len(rows):
         return Section("Entity", "", ["It is not in the world at this point. Escape lets go of it."])
-    row, following = rows[0], viewer.following is not None
+    row, following = rows[0], viewer.director.following is not None
     lines: list[Line] = [Link("Follow", "F", ACCENT, actions.follow, following)]
     lines.append(Value("type", words[row["type"]], gap=True))
     if row["item"]:
@@ -121,7 +121,7 @@ def _explosion(viewer: Viewer, still: Still, index: int) -> Section:
         lines.append(Value("reaches", counted(int(log.pushes["count"].sum()), "entity", "entities")))
     lines += _vector("centre", row["pos"])
     if still.focus is None:
-        lines.append("Up and Down step through the tick's explosions, with the world as each found it.")
+        lines.append("Down steps into the tick, to the world as each explosion found it.")
     return Section("Explosion", f"{index + 1} of {count} in tick {still.tick}", lines, BLAST)
 
 

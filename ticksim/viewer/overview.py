@@ -16,15 +16,15 @@ from ticksim.viewer.steps import Rows
 
 _MOST_ENTITIES = 8
 _MOST_TICKS = 5
+_FEW_SWITCHES = 4
 
 
-def sections(still: Still, can_use: bool) -> list[Section]:
-    found = [_entities(still)]
-    if len(still.recording.busy_ticks.rows):
-        found.append(_explosions(still))
-    if still.recording.switches and can_use:
-        found.append(_switches(still))
-    return found
+def around(middle: list[Section], still: Still, can_use: bool) -> list[Section]:
+    """What changes its length from tick to tick comes late, so that little moves from under the pointer."""
+    recording = still.recording
+    switches = [_switches(still)] if recording.switches and can_use else []
+    rest = [*([_explosions(still)] if len(recording.busy_ticks.rows) else []), *middle, _entities(still)]
+    return switches + rest if len(recording.switches) <= _FEW_SWITCHES else rest + switches
 
 
 def title(still: Still, row: Rows) -> str:
@@ -72,9 +72,9 @@ def _explosions(still: Still) -> Section:
 
 
 def _switches(still: Still) -> Section:
-    lines: list[Line] = ["Click one here, or right-click it in a view."]
+    lines: list[Line] = []
     for cell in still.recording.switches:
         if (state := still.recording.terrain.block(cell)).name.endswith(SWITCHES):
             colour = POWER if state.properties["powered"] == "true" else MUTED
             lines.append(Link(state.name, spaced(cell), colour, partial(editing.use, cell=cell)))
-    return Section("Switches", "", lines)
+    return Section("Switches", "click to use", lines)

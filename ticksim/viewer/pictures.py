@@ -28,8 +28,11 @@ class Pictures:
         self._viewer, self._recording = viewer, viewer.runs.shown
         self._screen = Screen(Controls(viewer))
         self._surface = pygame.Surface(viewer.size, 0, 32)
-        if isinstance(viewer.following, str) and viewer.following not in self._recording.lifetimes:
-            raise InputError(f"--follow: no entity named {viewer.following!r} appears in the run")
+        if (
+            isinstance(viewer.director.following, str)
+            and viewer.director.following not in self._recording.lifetimes
+        ):
+            raise InputError(f"--follow: no entity named {viewer.director.following!r} appears in the run")
 
     def write_png(self, path: Path, tick: int | None, explosion: int | None) -> int:
         """Returns the tick that it shows."""

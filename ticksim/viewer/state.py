@@ -6,8 +6,8 @@ from enum import Enum
 
 from ticksim.errors import TicksimError
 from ticksim.game.blocks import Cell
-from ticksim.viewer import framing
 from ticksim.viewer.camera import Camera
+from ticksim.viewer.director import Director
 from ticksim.viewer.document import Document
 from ticksim.viewer.layout import Layout, layout_of
 from ticksim.viewer.overlays import DEFAULT_OVERLAYS, Overlay
@@ -19,10 +19,8 @@ from ticksim.viewer.steps import Rows, holding
 from ticksim.viewer.worker import Worker
 
 _SECONDS_BETWEEN_CHECKS = 0.25  # of the file
-_SECONDS_BETWEEN_FRAMINGS = 1.5  # while the first run comes in
 _SECONDS_FOR_RESULTS = 0.004  # of each frame
 _NOTICE_SECONDS = 4.0
-_FOLLOWING_SCALE = 24
 
 
 class Tool(Enum):
@@ -57,10 +55,10 @@ class Viewer:
         self.document, self.worker, self.size = document, worker, size
         self.runs, self.probes = Runs(document, worker), Probes(worker)
         self.camera, self.playback = Camera(), Playback()
+        self.director = Director(self.camera, follow)
         self.still: Still | None = None
         self.overlays = set(overlays)
         self.selected: int | Cell | None = None  # an entity's serial, or a block
-        self.following: int | str | None = follow  # a serial, or a name
         self.tool, self.block = Tool.INSPECT, "obsidian"
         self.stacked, self.show_help, self.closed = stacked, False, False
         self.sidebar: bool | None = None
@@ -68,11 +66,9 @@ class Viewer:
         self.prompt: Prompt | None = None
         self.file_error = ""
         self.seconds = 0.0
-        self.self_framing = True  # while the first run comes in, unless the user takes the camera
-        self._flight: framing.Flight | None = None  # that the camera draws back from
         self._notice = "", 0.0
-        self._next_check = self._next_framing = 0.0
-        self._name_to_select = follow
+        self._next_check = 0.0
+        self._selects_followed = follow is not None
         self.runs.start()
 
     @property
@@ -98,9 +94,6 @@ class Viewer:
         """The selected entity, if it is there in this tick."""
         assert self.still
         return holding(self.still.entities, self.selected if isinstance(self.selected, int) else -1)
-
-    def hold_camera(self) -> None:
-        self.self_framing, self._flight = False, None
 
     def tell(self, notice: str) -> None:
         self._notice = notice, self.seconds + _NOTICE_SECONDS
@@ -131,7 +124,7 @@ class Viewer:
         else:
             self.file_error = ""
             if self.still:
-                self.hold_camera()
+                self.director.hold()
             self.runs.start()
             self.tell(f"Reloaded {self.document.path.name}")
 
@@ -147,36 +140,6 @@ class Viewer:
         return old
 
     def _aim_camera(self, still: Still) -> None:
-        recording = still.recording
-        if self.self_framing and (recording.finished or self.seconds >= self._next_framing):
-            self._next_framing = self.seconds + _SECONDS_BETWEEN_FRAMINGS
-            self.self_framing = not recording.finished
-            self._frame_first(recording)
-        if self._flight:
-            framing.frame(self.layout.panes, self._flight.until(self.playback.time))
-        if len(rows := self._followed(still)):
-            self.camera.centre = (rows["lo"][0] + rows["hi"][0]) / 2
-            self.camera.slice_through(self.camera.centre)
-            if self._name_to_select:
-                self.selected, self._name_to_select = int(rows["serial"][0]), None
-
-    def _frame_first(self, recording: Recording) -> None:
-        places = framing.whole_run(recording)
-        self.camera.side = framing.broadside(places)
-        framing.frame(self.layout.panes, places)
-        if (heart := framing.heart(recording)) is not None:
-            self.camera.slice_through(heart)
-        if self.following:
-            self.camera.set_scale(_FOLLOWING_SCALE)
-        else:
-            self._flight = framing.long_flight(recording, places)
-
-    def _followed(self, still: Still) -> Rows:
-        recording = still.recording
-        if isinstance(self.following, str) and self.following in recording.lifetimes:
-            first, last = recording.lifetimes[self.following]
-            tick = min(max(still.tick, first), last)  # when it is gone, stay where it was last
-            rows = still.entities if tick == still.tick else recording.moment(tick).entities
-            named: Rows = rows[rows["name"] == recording.words.index(self.following)]
-            return named
-        return holding(still.entities, self.following if isinstance(self.following, int) else -1)
+        self.director.frame(still.recording, self.layout.panes, self.playback.time, self.seconds)
+        if len(rows := self.director.follow(still)) and self._selects_followed:
+            self.selected, self._selects_followed = int(rows["serial"][0]), False
