@@ -1,18 +1,20 @@
 """A level's present state as a frame of the trace, or as arrays."""
 
+from collections.abc import Callable
 from itertools import repeat
 from typing import Any
 
 import msgspec
 import numpy as np
-from msgspec import Struct
+from msgspec import Raw, Struct
 from numpy.typing import NDArray
 
 from ticksim.game.entities import LIVING, Kind
-from ticksim.garbage import uncollected
+from ticksim.scene.decoding import collector_paused
 from ticksim.world.level import Level
 
 Frame = dict[str, Any]
+_Sharing = Callable[[list[float]], list[float] | Raw]
 
 SNAPSHOT = np.dtype(
     [
@@ -38,8 +40,8 @@ class _Entity(Struct, omit_defaults=True, gc=False):
     id: int = -1
     name: str = ""
     type: str = ""
-    pos: list[float] | None = None
-    motion: list[float] | None = None
+    pos: Any = None
+    motion: Any = None
     on_ground: bool | None = None
     fuse: int | None = None
     health: float | None = None
@@ -68,25 +70,28 @@ def snapshot_of(bodies: NDArray[Any], slots: NDArray[np.intp] | slice) -> NDArra
 
 
 def frame_of(level: Level) -> Frame:
-    return uncollected(lambda: dict(msgspec.to_builtins(_frame(level))))
+    with collector_paused():
+        return dict(msgspec.to_builtins(_frame(level, lambda vector: vector)))
 
 
 def encoded_frame(level: Level) -> bytes:
     """The same as a line of JSON."""
-    return uncollected(lambda: _ENCODER.encode_lines([_frame(level)]))
+    with collector_paused():
+        return _ENCODER.encode_lines([_frame(level, lambda vector: Raw(_ENCODER.encode(vector)))])
 
 
-def _frame(level: Level) -> Frame:
+def _frame(level: Level, shared: _Sharing) -> Frame:
+    """`shared` prepares a vector that all members of a stack have, so that it is encoded only once."""
     level.carried_over = None
     return {
         "tick": level.tick,
-        "entities": _entities(level),
+        "entities": _entities(level, shared),
         "explosions": _explosions(level),
         "blocks": _blocks(level),
     }
 
 
-def _entities(level: Level) -> list[_Entity]:
+def _entities(level: Level, shared: _Sharing) -> list[_Entity]:
     rows, slots = level.world.bodies.array, level.entities.slots(traced_only=True)
     word = level.entities.words.__getitem__
     ids, names, types, *state, kinds, counts = [rows[column][slots].tolist() for column in _COLUMNS]
@@ -102,12 +107,14 @@ def _entities(level: Level) -> list[_Entity]:
                 entity.item, entity.count = word(item), item_count
             elif kind == _FALLING_BLOCK:
                 entity.block = word(item)
-    return entities if sum(counts) == len(counts) else _unstacked(entities, counts)
+    return entities if sum(counts) == len(counts) else _unstacked(entities, counts, shared)
 
 
-def _unstacked(stacks: list[_Entity], counts: list[int]) -> list[_Entity]:
+def _unstacked(stacks: list[_Entity], counts: list[int], shared: _Sharing) -> list[_Entity]:
     entities = []
     for stack, count in zip(stacks, counts, strict=True):
+        if count > 1:
+            stack.pos, stack.motion = shared(stack.pos), shared(stack.motion)
         if count == 1 or stack.id < 0:
             entities += [stack] * count
         else:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
-from ticksim.garbage import uncollected
+from ticksim.scene.decoding import collector_paused
 from ticksim.traces.differences import Difference, Record, difference
 from ticksim.traces.format import Frame
 from ticksim.traces.reading import Trace
@@ -89,7 +89,8 @@ class _Side:
         if isinstance(self.run, Trace):
             frame = self.run.frame(line, tick)
         else:
-            frame = uncollected(lambda: msgspec.json.decode(line))
+            with collector_paused():
+                frame = msgspec.json.decode(line)
         if self.without_drops:
             frame["entities"] = [e for e in frame["entities"] if e["type"] != "item" or "id" in e]
         return frame

@@ -16,7 +16,7 @@ from ticksim.errors import InputError
 from ticksim.files import existing_file
 from ticksim.game.blocks import BlockState
 from ticksim.game.catalogue import get_game
-from ticksim.garbage import uncollected
+from ticksim.scene.decoding import collector_paused
 from ticksim.scene.model import Scene
 from ticksim.traces.format import CELL_TYPE, FORMAT, SECTION_SHAPE, Frame, FrameRecord, Header, opened
 
@@ -64,7 +64,8 @@ class Trace:
 
     def frame(self, line: bytes, tick: int) -> Frame:
         """The frame that one of `lines()` holds."""
-        return cast(Frame, uncollected(lambda: self._decoded(line, FrameRecord, f"tick {tick}")))
+        with collector_paused():
+            return cast(Frame, self._decoded(line, FrameRecord, f"tick {tick}"))
 
     def scene(self) -> Scene | None:
         """The scene that was run, if the trace carries it."""
