@@ -27,7 +27,7 @@ _PLAN_OPTIONS = "--speed, --push and --round-time"
 def lag(
     source: Annotated[
         str | None,
-        typer.Argument(metavar="[SCENE]", help="A scene file, a schematic, or the name of a bundled scene."),
+        typer.Argument(metavar="SCENE", help="A scene file, a schematic, or the name of a bundled scene."),
     ] = None,
     game: GameOption = None,
     seed: SeedOption = None,

@@ -84,8 +84,9 @@ def blast(
     explosion, facts = decode(to_document(Blast(_CENTRE, power, source)), Blast), get_game(game)
     entries.check_blast(explosion, facts)
     kind = SOURCES[explosion.source]
-    power = kind.power if power is None else single(power)
+    power = kind.power if power is None else power
     limits.require_between("the power", power, 0.01, limits.POWER)
+    power = single(power)
     reach = 2 * power
     for distance in distances:
         limits.require_between("a distance", distance, 0, limits.WORLD_RADIUS)

@@ -50,7 +50,7 @@ def draw_heat(axes: Axes, stacks: StackMap, title: str, seconds: list[list[float
     axes.clabel(lines, fontsize=8)
     overflows = np.take(stacks.sizes, np.argwhere(np.array(stacks.overflows)))
     if len(overflows):
-        axes.plot(*overflows.T, "r.", label="overflow")
+        axes.plot(*overflows.T, "r.", markersize=2.5, label="overflow")
         axes.legend(loc="lower left", labelcolor="white")
     axes.set(title=title, xlabel=f"TNT in {stacks.first!r}", ylabel=f"TNT in {stacks.second!r}", aspect=1)
     axes.figure.colorbar(heat, ax=axes, label="seconds", shrink=0.8)
