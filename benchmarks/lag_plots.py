@@ -94,7 +94,9 @@ def two_stacks():
     swapped = chamber(GAME, 640, 640)
     _, first, second = swapped.entities
     first.pos, second.pos = second.pos, first.pos
-    print(f"640 + 640: {times(CHAMBER, 640, 640)[0]:.0f} s; corners swapped: {predict(swapped).seconds:.0f} s")
+    print(
+        f"640 + 640: {times(CHAMBER, 640, 640)[0]:.0f} s; corners swapped: {predict(swapped).seconds:.0f} s"
+    )
 
 
 def heat_maps():

@@ -52,11 +52,14 @@ def explain(
             story.read()
         else:
             simulation.log.take()
-        ends.observe()
         if advance:
             advance(1)
-        gone = simulation.departed
-        if now == last_tick or ((gone["serial"] <= serial) & (serial < gone["serial"] + gone["count"])).any():
+        if simulation.level.world.departed:
+            ends.observe()
+            gone = simulation.departed
+            if ((gone["serial"] <= serial) & (serial < gone["serial"] + gone["count"])).any():
+                break
+        if now == last_tick:
             break
     stack = next(end for end in ends.of(name) if end.serial <= serial < end.serial + end.count)
     end = replace(stack, id=stack.id + serial - stack.serial, serial=serial, count=1)

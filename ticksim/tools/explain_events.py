@@ -1,5 +1,7 @@
 """What happened to one entity, read from the event log, with repeats merged."""
 
+import math
+from bisect import bisect_left
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -14,6 +16,7 @@ from ticksim.simulation import Simulation
 from ticksim.world.events import AN_ENTITY, NOTHING, THE_BORDER
 
 _DIRECTIONS = (("west", "east"), ("down", "up"), ("north", "south"))
+_NO_BLOCKS = {AN_ENTITY: "an entity", THE_BORDER: "the world border"}
 
 
 @dataclass(frozen=True)
@@ -80,7 +83,7 @@ def _obstacle(stop: Any, states: list[BlockState]) -> Obstacle | None:
     state = int(stop["state"])
     if state > NOTHING:
         return Obstacle(states[state].text, _tuple(stop["cell"]))
-    return {AN_ENTITY: Obstacle("an entity", None), THE_BORDER: Obstacle("the world border", None)}.get(state)
+    return None if state == NOTHING else Obstacle(_NO_BLOCKS[state], None)
 
 
 class Story:
@@ -93,33 +96,33 @@ class Story:
 
     def read(self) -> None:
         logged = self._simulation.log.take()
-        done = 0
+        numbers, done = logged.pushes["explosion"], 0
         for move in logged.moves:
-            before = int(np.searchsorted(logged.pushes["explosion"], move["explosions_before"]))
+            before = bisect_left(numbers, move["explosions_before"])
             self._read_pushes(logged.pushes[done:before], logged.states)
             self._read_move(move, logged.states)
             done = before
         self._read_pushes(logged.pushes[done:], logged.states)
 
     def _read_move(self, move: Any, states: list[BlockState]) -> None:
-        tick, wanted, moved = int(move["tick"]), move["wanted"], move["allowed"]
-        end = _tuple(move["pos"] + moved)
-        if move["kind"] == Kind.PROJECTILE and not move["is_shove"]:
-            legs = [("ahead", move["stop_x"], np.linalg.norm(wanted), np.linalg.norm(moved))]
+        tick, wanted, moved = int(move["tick"]), move["wanted"].tolist(), move["allowed"].tolist()
+        end = _tuple(move["pos"] + move["allowed"])
+        if int(move["kind"]) == Kind.PROJECTILE and not move["is_shove"]:
+            legs = [("ahead", move["stop_x"], math.hypot(*wanted), math.hypot(*moved))]
         else:
             legs = [
-                (_DIRECTIONS[axis][int(wanted[axis] > 0)], move[key], abs(wanted[axis]), abs(moved[axis]))
+                (_DIRECTIONS[axis][wanted[axis] > 0], move[key], abs(wanted[axis]), abs(moved[axis]))
                 for axis, key in ((1, "stop_y"), (0, "stop_x"), (2, "stop_z"))
                 if wanted[axis] != 0 and (move["is_shove"] or moved[axis] != wanted[axis])
             ]
         earlier, self._ongoing = self._ongoing, {}
         for direction, stop, asked, given in legs:
             if move["is_shove"]:
-                self.events.append(Shove(tick, direction, float(asked), float(given), end))
+                self.events.append(Shove(tick, direction, asked, given, end))
             if obstacle := _obstacle(stop, states):
                 collision = earlier.get(direction)
                 if collision is None or collision.obstacle.what != obstacle.what:
-                    collision = Collision(tick, tick, direction, obstacle, float(asked), float(given), end)
+                    collision = Collision(tick, tick, direction, obstacle, asked, given, end)
                     self.events.append(collision)
                 collision.last_tick = tick
                 self._ongoing[direction] = collision
