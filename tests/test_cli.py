@@ -66,6 +66,9 @@ def test_a_narrow_encoding_is_no_error():
         (["run", "crater", "--game", "1.8"], "1.16.5, 1.20.1, 26.1"),
         (["run", "water_cannon", "--follow", "shoot"], "did you mean 'shot'"),
         (["run", "crater", "--use", "0", "999", "0"], "--use"),
+        (["run", "crater", "--use", "0", "63", "-1"], "crater: uses, tick 1: nothing at [0, 63, -1]"),
+        (["run", "crater", "--static", "hoper"], "did you mean 'hopper'"),
+        (["run", "a.jsonl"], "ticksim view a.jsonl"),
         (["run", "crater", "--trace", "missing/a.jsonl"], "cannot be written"),
         (["run", "crater", "--trace", "a.jsonl", "--csv", "a.jsonl"], "already uses"),
         (["diff", "a.jsonl", "b.jsonl"], "a.jsonl"),
@@ -139,6 +142,36 @@ def test_csv_holds_the_trajectories_and_no_formula(cli):
     entities = [entity for frame in Simulation(load("scene.json")).frames() for entity in frame["entities"]]
     assert [[float(row[axis]) for axis in "xyz"] for row in rows] == [entity["pos"] for entity in entities]
     assert {row["name"] for row in rows} == {"'=1+1"}
+
+
+@pytest.mark.parametrize(("name", "start"), [("shot", "tick,"), ("大炮", "\ufefftick,"), ('a,"b"', "tick,")])
+def test_csv_carries_any_name(cli, name, start):
+    cli("run", scene(tnt(name=name)), "--csv", "a.csv")
+    lines = Path("a.csv").read_text(encoding="utf-8").splitlines()
+    assert lines[0].startswith(start)
+    assert {row["name"] for row in csv.DictReader(lines)} == {name}
+
+
+def test_the_yield_is_totalled(cli):
+    summary = json.loads(cli("run", "drops_and_fire", "--ticks", 20, "--json"))
+    assert summary["dropped"] == summary["destroyed"] | {"diamond": 3}
+    assert f"Items dropped: {sum(summary['dropped'].values())} (" in cli(
+        "run", "drops_and_fire", "--ticks", 20
+    )
+
+
+def test_a_stack_that_left_is_one_entry_and_a_scattered_one_is_not(cli):
+    ends = json.loads(cli("run", "two_stacks", "--json"))["entities"]
+    assert [(end["name"], end["count"]) for end in ends] == [("pearl", 1), ("first", 256), ("second", 1024)]
+    apart = [tnt(20.0 * i, name="a", fuse=2) for i in range(12)]
+    ends = json.loads(cli("run", scene(*apart), "--json"))["entities"]
+    assert [end["pos"][0] for end in ends] == [entry["pos"][0] for entry in apart]
+
+
+def test_static_lets_a_run_pass_what_is_not_simulated(cli):
+    blocks = [{"block": "nether_portal", "at": [0, 64, 0]}]
+    assert "nether_portal" in cli("run", scene(tnt(), blocks=blocks), exits=2)
+    assert "Explosions: none" in cli("run", "scene.json", "--static", "nether_portal")
 
 
 def test_users_text_stays_text(cli):

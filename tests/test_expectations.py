@@ -98,3 +98,15 @@ def test_bundled_scenes_do_what_they_say(name, game):
     assert scene.about
     assert applying(scene)
     assert check(scene) == []
+
+
+def test_the_water_cannons_shot_scatters_with_the_seed():
+    places = {
+        Simulation(load("water_cannon", seed=seed, ticks=120)).run().entity("shot").pos for seed in range(5)
+    }
+    assert len(places) == 5
+
+
+def test_only_the_bed_starts_fires():
+    frames = Simulation(load("drops_and_fire")).frames()
+    assert {f["tick"] for f in frames for change in f["blocks"] if change["block"].startswith("fire")} == {30}

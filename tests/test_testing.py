@@ -125,6 +125,13 @@ def test_a_golden_trace_notices_a_change(run_test):
     run_test("a.toml", exits=0)
 
 
+def test_expectations_are_checked_after_the_golden_trace_has_failed(run_test):
+    run_test(write("a.toml", HOLDS), "--update", exits=0)
+    output = run_test(write("a.toml", HOLDS.replace("fuse = 2", "fuse = 9")), exits=1)
+    assert "wanted: gone" in output
+    assert "golden trace, tick 0" in output
+
+
 def test_a_golden_trace_is_never_passed_over(run_test):
     run_test(write("a.toml", HOLDS), "--update", exits=0)
     write("a.toml", 'game = "1.16.5"\n' + HOLDS)
@@ -147,11 +154,21 @@ def test_pytest_collects_scenes(pytester):
     result.stdout.fnmatch_lines(["*wanted: alive", "*ticksim view*--tick 3"])
 
 
-def test_pytest_reports_a_bad_scene(pytester):
-    pytester.makefile(".toml", bad=HOLDS + "tick = 5")
+def test_pytest_reports_bad_scenes(pytester):
+    slips = {"swapped": "[[expcet]]", "plural": "[[Expects]]", "single": "[expect]\n[expect]"}
+    pytester.makefile(".toml", late=HOLDS + "tick = 5")
+    pytester.makefile(".toml", **{name: HOLDS.replace("[[expect]]", slip) for name, slip in slips.items()})
+    (pytester.path / "wide.toml").write_text(HOLDS, encoding="utf-16")
     result = pytester.runpytest_inprocess()
-    result.assert_outcomes(errors=1)
-    result.stdout.fnmatch_lines(["*past the end*"])
+    result.assert_outcomes(errors=5)
+    result.stdout.fnmatch_lines_random(["*past the end*", "*did you mean 'expect'*", "*UTF-8*"])
+
+
+def test_pytest_records_and_compares_golden_traces(pytester):
+    pytester.makefile(".toml", a=HOLDS)
+    pytester.runpytest_inprocess("--ticksim-update").assert_outcomes(passed=1)
+    pytester.makefile(".toml", a=SCENE.replace("fuse = 2", "fuse = 3"))
+    pytester.runpytest_inprocess().assert_outcomes(failed=1)
 
 
 def test_the_plugin_loads_nothing_heavy():

@@ -69,6 +69,31 @@ def test_runs_give_identical_bytes_also_when_interleaved(tmp_path, suffix):
     assert suffix == ".jsonl" or paths[0].read_bytes()[4:8] == bytes(4)  # gzip's time stamp
 
 
+def test_the_members_of_a_stack_are_listed_one_by_one(tmp_path):
+    stack = Spawn("falling_block", (0.5, 64, -0.0), name='%s "大"', count=3)
+    write_trace(simulation := Simulation(Scene(ticks=0, entities=[stack])), tmp_path / "a.jsonl")
+    members = simulation.frame()["entities"]
+    assert members == next(Trace(tmp_path / "a.jsonl").frames())["entities"]
+    assert [(member["id"], member["block"]) for member in members] == [(0, "sand"), (1, "sand"), (2, "sand")]
+    members[0]["pos"][0] = 9
+    assert members[1]["pos"][0] == 0.5
+
+
+def test_a_block_that_changes_back_within_a_tick_is_not_listed():
+    placed = [("stone", 1), ("dirt", 0), ("air", 1), ("glass", 0), ("stone", -1)]
+    scene = Scene(ticks=1, blocks=[Fill(block, at=(x, 64, 0), tick=1) for block, x in placed])
+    assert frames_of(scene)[1]["blocks"] == [
+        {"at": [-1, 64, 0], "block": "stone"},
+        {"at": [0, 64, 0], "block": "glass"},
+    ]
+
+
+@pytest.mark.parametrize("name", ["run.json", "run.gz", "run"])
+def test_a_trace_is_known_under_any_name(tmp_path, name):
+    assert main(["run", "crater", "--trace", str(tmp_path / name)]) == 0
+    assert main(["diff", "crater", str(tmp_path / name)]) == 0
+
+
 def test_a_large_world_makes_a_small_header(tmp_path):
     floor = Fill("stone", from_=(0, 0, 0), to=(199, 49, 199))
     write_trace(Simulation(Scene(ticks=0, blocks=[floor])), tmp_path / "a.jsonl")
@@ -110,6 +135,7 @@ def test_a_trace_cut_anywhere_is_reported_as_such(tmp_path_factory, share, packe
         (b'"format":1', b'"format":2', "needs a newer ticksim"),
         (b'"tick":2,"ent', b'"tick":3,"ent', "line 3 holds tick 3"),
         (b'"on_ground":false', b'"on_ground":"no"', "on_ground"),
+        (b"\n", b"\r", "line 1 is not a frame"),
         (b'"patterns":["', b'"patterns":["AAAA', "starting world is damaged"),
     ],
 )

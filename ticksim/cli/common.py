@@ -36,6 +36,12 @@ UseOption = Annotated[
     list[tuple[int, int, int]] | None,
     typer.Option("--use", metavar="X Y Z", help="Click this block in tick 1. It may be repeated."),
 ]
+StaticOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--static", metavar="BLOCK", help="A block that never acts, such as hopper. It may be repeated."
+    ),
+]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON for other programs.")]
 
 BAD_INPUT = 2  # the exit code
@@ -49,6 +55,7 @@ def load_with_uses(
     seed: int | None,
     ticks: int | None,
     uses: list[tuple[int, int, int]] | None,
+    static: list[str] | None = None,
 ) -> "Scene":
     """The scene that the shared options describe."""
     from ticksim.game.catalogue import get_game
@@ -60,6 +67,7 @@ def load_with_uses(
     if is_trace(source):
         raise InputError(f"{source} is a trace, not a scene; to replay it: {command_line('view', source)}")
     scene = load(source, game=game, seed=seed, ticks=ticks)
+    scene.static += static or []
     for cell in uses or ():
         check_cell("--use", cell, get_game(scene.game))
         scene.uses.append(Use(cell, tick=min(1, scene.ticks)))

@@ -15,6 +15,7 @@ from ticksim.cli.common import (
     JsonOption,
     SceneArgument,
     SeedOption,
+    StaticOption,
     TicksOption,
     UseOption,
     load_with_uses,
@@ -34,6 +35,7 @@ def run(
     seed: SeedOption = None,
     ticks: TicksOption = None,
     use: UseOption = None,
+    static: StaticOption = None,
     follow: Annotated[
         list[str] | None,
         typer.Option(metavar="NAME", help="List this entity tick by tick. It may be repeated."),
@@ -51,7 +53,7 @@ def run(
     from ticksim.files import naming
     from ticksim.scene.expectations import known_name
 
-    scene = load_with_uses(source, game, seed, ticks, use)
+    scene = load_with_uses(source, game, seed, ticks, use, static)
     with naming("--follow"):
         followed = [known_name(name, _names(scene)) for name in follow or ()]
     refuse_clashes([source, *(placement.file for placement in scene.schematics)], [trace, csv])

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ticksim.cli.common import BAD_INPUT, note, progress, say
+from ticksim.cores import usable_cores
 from ticksim.errors import TicksimError
 from ticksim.wording import counted
 
@@ -40,7 +41,7 @@ def test(
 
     The exit code is 0 if all hold, 1 if one fails, and 2 for bad input or nothing to test.
     """
-    from ticksim.testing.running import run_cases, usable_cores
+    from ticksim.testing.running import run_cases
 
     tally: Counter[str] = Counter()
     cases = [case for path in paths or ["."] for case in _cases(path, game or [], update, tally)]

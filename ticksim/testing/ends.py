@@ -16,7 +16,6 @@ if TYPE_CHECKING:
     from ticksim.simulation import Simulation
 
 _COLUMNS = ("name", "type", "id", "serial", "count", "fate", "pos", "motion", "on_ground", "fuse", "health")
-_FEWEST_TO_MERGE = 8
 
 
 @dataclass(frozen=True)
@@ -95,8 +94,8 @@ class Ends:
 
 
 def _merged(rows: NDArray[Any]) -> NDArray[Any]:
-    """A stack leaves one by one, and may hold a million. Neighbours that left alike become one row again."""
-    if len(rows) < _FEWEST_TO_MERGE:
+    """A stack leaves in parts, of which there may be a million. Neighbours that left alike become one row."""
+    if len(rows) == 1:
         return rows
     earlier, later = rows[:-1], rows[1:]
     parts = later["serial"] != earlier["serial"] + earlier["count"]

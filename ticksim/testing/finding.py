@@ -6,17 +6,17 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-SUFFIXES = (".toml", ".json")
+_SUFFIXES = (".toml", ".json")
 _GOLDEN = ".golden.jsonl.gz"
 _HEAD_BYTES = 1 << 16
-_LIST = re.compile(
-    rb"""(?:\[\[\s*|\b)(?:blocks|entities|explosions|schematics|commands)["']?\s*(?:]]|[=:]\s*\[)"""
-)
+_LISTS = (b"blocks", b"entities", b"explosions", b"schematics", b"commands")
+_LIST = re.compile(rb"""(?:%b)["']?\s*(?:]]|[=:]\s*[\["'])""" % b"|".join(_LISTS))
 _PLACE = re.compile(
     rb"""\b(?:pos|at|from)["']?\s*[=:]\s*\[\s*-?\d|\b(?:summon|setblock|fill) |"""
     rb"""\.(?:litematic|schem|schematic|s?nbt|mcfunction)["']"""
 )
-_EXPECT = re.compile(rb"""\[\[\s*["']?expect["']?\s*]]|\bexpect["']?\s*[=:]\s*\[""")
+# Also misspelt, so that the scene is refused and not passed over.
+_EXPECT = re.compile(rb"""\bex(?!plo)\w*["']?\s*]]?\s*(?:#|$)|\bexpect\w*["']?\s*[=:]\s*[\[{]""", re.I | re.M)
 
 
 def golden_path(scene: Path, game: str) -> Path:
@@ -37,16 +37,21 @@ def _golden_stem(scene: Path) -> str:
 
 def looks_like_a_scene(path: Path) -> bool:
     """By its text alone, so that a scene with a mistake in it is reported and not passed over."""
-    if path.suffix.lower() not in SUFFIXES or not path.is_file():
+    if path.suffix.lower() not in _SUFFIXES or not path.is_file():
         return False
-    with path.open("rb") as file:
-        head = file.read(_HEAD_BYTES).replace(b"\0", b"")  # UTF-16 too must reach the loader's message
-    return bool(_LIST.search(head) and _PLACE.search(head))
+    head = _text(path, _HEAD_BYTES)
+    # Plain searches come first, as they are fifty times quicker.
+    return any(word in head for word in _LISTS) and bool(_LIST.search(head) and _PLACE.search(head))
 
 
 def is_a_test(path: Path) -> bool:
     """Whether this is a scene with expectations or a golden trace."""
-    return looks_like_a_scene(path) and bool(_EXPECT.search(path.read_bytes()) or golden_games(path))
+    return looks_like_a_scene(path) and bool(_EXPECT.search(_text(path)) or golden_games(path))
+
+
+def _text(path: Path, size: int = -1) -> bytes:
+    with path.open("rb") as file:
+        return file.read(size).replace(b"\0", b"")  # UTF-16 too must reach the loader's message
 
 
 def scenes_in(folder: Path) -> Iterator[Path]:
@@ -59,4 +64,4 @@ def scenes_in(folder: Path) -> Iterator[Path]:
 
 
 def _has_expect_tables(path: Path) -> bool:
-    return path.suffix.lower() in SUFFIXES and path.is_file() and bool(_EXPECT.search(path.read_bytes()))
+    return path.suffix.lower() == ".toml" and path.is_file() and b"[[expect]]" in _text(path)

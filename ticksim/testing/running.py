@@ -7,8 +7,6 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from dataclasses import dataclass, field
 
-import numba
-
 from ticksim.errors import TicksimError
 from ticksim.testing.cases import Case
 from ticksim.testing.expectations import Failure
@@ -39,11 +37,6 @@ class Outcome:
         self.error = self.error or later.error
         if self.failed_seed is None:
             self.failed_seed, self.failures = later.failed_seed, later.failures
-
-
-def usable_cores() -> int:
-    """Unlike os.cpu_count, this leaves out those that the process may not run on."""
-    return int(numba.config.NUMBA_DEFAULT_NUM_THREADS)
 
 
 def run_cases(
