@@ -8,6 +8,7 @@ from collections.abc import Callable
 from functools import cache, wraps
 from typing import Any, TypeVar, cast
 
+from llvmlite.binding import Linkage
 from numba import config
 from numba.core import codegen, compiler
 from numba.core.registry import CPUDispatcher
@@ -36,10 +37,24 @@ class _LinkOnlyLibrary(codegen.JITCodeLibrary):  # type: ignore[misc]
         self._finalized = True
 
 
-class _LinkOnlyCompiler(compiler.Compiler):  # type: ignore[misc]
+class _KernelLibrary(codegen.JITCodeLibrary):  # type: ignore[misc]
+    """Optimised as a whole program: nothing outside calls what was linked in, so LLVM may inline it all."""
+
+    def _optimize_final_module(self) -> None:
+        for function in self._final_module.functions:
+            if function.linkage == Linkage.linkonce_odr:
+                function.linkage = Linkage.internal
+        passes, builder = self._codegen._module_pass_manager()
+        passes.run(self._final_module, builder)
+
+
+class _KernelCompiler(compiler.Compiler):  # type: ignore[misc]
     def compile_extra(self, function: Callable[..., Any]) -> Any:
-        self.state.library = _LinkOnlyLibrary(self.state.targetctx.codegen(), function.__qualname__)
-        self.state.flags.no_compile = True
+        is_inner = self.state.flags.no_compile = self.state.flags.no_cpython_wrapper
+        library = _LinkOnlyLibrary if is_inner else _KernelLibrary
+        self.state.library = library(self.state.targetctx.codegen(), function.__qualname__)
+        if not is_inner:
+            self.state.library.enable_object_caching()
         return super().compile_extra(function)
 
 
@@ -66,7 +81,7 @@ def compiled(function: Function) -> Function:
     if config.DISABLE_JIT:
         return function
     options = {**_OPTIONS, "no_cpython_wrapper": True}
-    return cast(Function, _InnerFunction(function, targetoptions=options, pipeline_class=_LinkOnlyCompiler))
+    return cast(Function, _InnerFunction(function, targetoptions=options, pipeline_class=_KernelCompiler))
 
 
 def kernel(function: Function) -> Function:
@@ -95,7 +110,7 @@ _sources: list[Callable[..., Any]] = []
 
 @cache  # machine code lives as long as its dispatcher
 def _dispatcher(source: Callable[..., Any]) -> Any:
-    dispatcher = CPUDispatcher(source, targetoptions=dict(_OPTIONS))
+    dispatcher = CPUDispatcher(source, targetoptions=dict(_OPTIONS), pipeline_class=_KernelCompiler)
     dispatcher._cache = KernelCache(source)
     return dispatcher
 

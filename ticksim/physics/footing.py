@@ -10,6 +10,7 @@ from ticksim.physics.shapes import find_obstacles
 from ticksim.world.body import Body
 from ticksim.world.facts import Facts, Is
 from ticksim.world.geometry import (
+    EPSILON,
     Box,
     Vec,
     X,
@@ -43,16 +44,25 @@ def _take_nearest_support(world: World, body: Body, sheet: Box) -> bool:
 
 
 @compiled
+def _needs_support(world: World, body: Body, step: Vec) -> bool:
+    """TNT and sand feel only unusual floors. Without any, what counts is that there is a support."""
+    if body.kind & (Kind.TNT | Kind.FALLING_BLOCK) == 0 or world.present & (Is.SPECIAL_FLOOR | Is.SLOWING):
+        return True
+    may_hover = step[Y] != 0 and length_squared(step) <= EPSILON
+    return may_hover or world.kinds_present & Kind.BOAT != 0
+
+
+@compiled
 def choose_support(world: World, body: Body, step: Vec) -> None:
-    found = False
-    if body.on_ground:
+    found, is_sought = False, body.on_ground and _needs_support(world, body, step)
+    if is_sought:
         lo, hi = body.box
         sheet = Box(with_component(lo, Y, lo[Y] - 1e-6), with_component(hi, Y, lo[Y]))
         found = _take_nearest_support(world, body, sheet)
         if not found and not body.ground_without_support:
             found = _take_nearest_support(world, body, shifted(sheet, (-step[X], 0.0, -step[Z])))
     body.has_support = found
-    body.ground_without_support = body.on_ground and not found
+    body.ground_without_support = is_sought and not found
 
 
 @compiled

@@ -17,7 +17,6 @@ from ticksim.world.facts import BORDER, BORDER_WALLS, SHAPED
 from ticksim.world.geometry import (
     EPSILON,
     FAR,
-    NO_CELLS,
     ZERO,
     Box,
     Span,
@@ -134,8 +133,6 @@ def _is_near_border(space: Box) -> bool:
 @compiled
 def _lane(world: World, box: Box, axis: int, wanted: float, among: Obstacles) -> Span:
     """The cells whose shapes may lie in the way of the box's leading face."""
-    if is_empty(among.blocks):
-        return NO_CELLS
     face = box.hi[axis] if wanted > 0 else box.lo[axis]
     lo = with_component(box.lo, axis, min(face, face + wanted) - 2 * EPSILON)
     hi = with_component(box.hi, axis, max(face, face + wanted) + 2 * EPSILON)
@@ -205,9 +202,12 @@ def obstacles_in(world: World, body: Body, space: Box, is_lane: bool) -> Obstacl
 @compiled
 def sweep_among(world: World, body: Body, box: Box, wanted: Vec, among: Obstacles) -> Vec:
     allowed = ZERO
+    is_open = is_empty(among.blocks) and len(world.solids) == 0 and not _is_near_border(among.space)
     for axis in axis_order(wanted):
-        if wanted[axis] != 0:
-            distance = _leg(world, body, box, axis, wanted[axis], among)
+        distance = wanted[axis]
+        if distance != 0:
+            if not is_open or abs(distance) < EPSILON:
+                distance = _leg(world, body, box, axis, distance, among)
             allowed = with_component(allowed, axis, distance)
             box = shifted(box, with_component(ZERO, axis, distance))
     return allowed
