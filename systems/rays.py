@@ -91,6 +91,13 @@ def most_selected(power: float) -> int:
 
 
 @compiled
+def _is_ordinary(explosion: Explosion) -> bool:
+    """Whether its rays meet blocks as those of primed TNT do."""
+    is_special = explosion.fire or explosion.is_wind or explosion.spares_rails
+    return not is_special and explosion.most_absorption == math.inf and explosion.centre_absorption == 0
+
+
+@compiled
 def _is_spared_rail(world: World, explosion: Explosion, facts: Facts, cell: Cell) -> bool:
     return (
         explosion.spares_rails and (facts.flags | facts_at(world, offset(cell, 0, 1, 0)).flags) & Is.RAIL != 0
@@ -147,12 +154,17 @@ def _is_in_world(world: World, cell: Cell) -> bool:
 
 @compiled
 def _follow_ray(
-    world: World, explosion: Explosion, step: Vec, strength: float, most: int, is_logged: bool
+    world: World,
+    explosion: Explosion,
+    section: Section,
+    step: Vec,
+    strength: float,
+    most: int,
+    is_logged: bool,
 ) -> None:
+    """Take at most `most` samples, from the centre and its section on."""
     point = last = explosion.pos
-    position = section_of(cell_of(point))
-    section, samples = section_at(world, position), 0
-    is_plain = not (explosion.fire or explosion.centre_absorption > 0)
+    position, samples, is_ordinary = section_of(cell_of(point)), 0, _is_ordinary(explosion)
     while strength > 0 and samples < most:
         cell, last, samples = cell_of(point), point, samples + 1
         if is_logged and world.rules.rays_end_at_world_limits and not _is_in_world(world, cell):
@@ -161,8 +173,10 @@ def _follow_ray(
             position = section_of(cell)
             section = section_at(world, position)
         state = state_in(world, section, cell)
-        if state != 0 or not is_plain:
-            strength = f32(strength - _absorbed(world, explosion, world.facts[state], cell))
+        if state != 0 or not is_ordinary:
+            facts = world.facts[state]
+            absorbed = facts.absorption if is_ordinary else _absorbed(world, explosion, facts, cell)
+            strength = f32(strength - absorbed)
             if strength > 0:
                 _select(world, explosion, section, cell, state)
         strength = f32(strength - FADE)
@@ -170,13 +184,6 @@ def _follow_ray(
     if is_logged:
         ray = world.rays.add()
         ray.explosion, ray.end, ray.samples = explosion.number, last, samples
-
-
-@compiled
-def _is_ordinary(explosion: Explosion) -> bool:
-    """Whether its rays meet blocks as those of primed TNT do."""
-    is_special = explosion.fire or explosion.is_wind or explosion.spares_rails
-    return not is_special and explosion.most_absorption == math.inf and explosion.centre_absorption == 0
 
 
 @compiled
@@ -223,7 +230,10 @@ def _cast_rays(world: World) -> int:
         subtract(corner_of(offset(cells.hi, 1, 1, 1)), explosion.pos),
     )
     stake = grown(stake, 1e-4)  # for the rounding of repeated steps
-    first_state = java_state(world.seed, explosion.number)
+    first_state, home = (
+        java_state(world.seed, explosion.number),
+        section_at(world, section_of(cell_of(explosion.pos))),
+    )
     for index in range(RAYS):
         direction = world.directions[index]
         draw = (java_next(first_state, direction.multiplier, direction.increment) >> 24) * 2.0**-24
@@ -233,7 +243,7 @@ def _cast_rays(world: World) -> int:
         direction.spent = strength
         most = _most_samples(explosion.power) if is_logged else _samples_to_pass(stake, direction)
         if most > 0:
-            _follow_ray(world, explosion, direction.step, strength, most, is_logged)
+            _follow_ray(world, explosion, home, direction.step, strength, most, is_logged)
     explosion.destroyed = len(world.destroyed) - explosion.first_destroyed
     for index in range(explosion.first_destroyed, len(world.destroyed)):
         _clear_marks(world, world.destroyed[index].cell)

@@ -22,6 +22,7 @@ _KERNEL_PACKAGES = ("compiled", "game", "physics", "systems", "world")
 @cache
 def cache_folder() -> Path:
     digest = hashlib.sha256(f"{numba.__version__} {numba.config.BOUNDSCHECK}".encode())
+    digest.update((files("ticksim") / "limits.py").read_bytes())
     for package in _KERNEL_PACKAGES:
         for source in sorted(files(f"ticksim.{package}").iterdir(), key=lambda source: source.name):
             if source.name.endswith(".py"):

@@ -89,16 +89,13 @@ def kernel(function: Function) -> Function:
     if config.DISABLE_JIT:
         return function
     source = getattr(function, "py_func", function)
-
-    def first_call(*args: Any) -> Any:
-        nonlocal entry
-        entry = _entry_point(source)
-        return entry(*args)
-
-    entry: Callable[..., Any] = first_call
+    entry: Callable[..., Any] | None = None
 
     @wraps(source)
     def call(*args: Any) -> Any:
+        nonlocal entry
+        if entry is None:
+            entry = _entry_point(source)
         return entry(*args)
 
     _sources.append(source)

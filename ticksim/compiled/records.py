@@ -7,6 +7,7 @@ costs the same however much the world holds and no reference is ever counted in 
 from __future__ import annotations
 
 import struct
+from collections.abc import Callable
 from functools import cache
 from typing import Annotated, Any, ClassVar, Generic, TypeAlias, TypeVar, get_args, get_origin, get_type_hints
 
@@ -22,7 +23,11 @@ HEADER = np.dtype([("address", "i8"), ("capacity", "i8"), ("size", "i8")])
 _CAPACITY, _SIZE = 1, 2
 
 
-@cache
+def _once_per_class(describe: Callable[[Any], Item]) -> Callable[[Any], Item]:
+    return cache(describe)
+
+
+@_once_per_class
 def members(cls: type) -> dict[str, Any]:
     """The annotated fields of a class that storage can hold: all but text."""
     hints = get_type_hints(cls, include_extras=True)
@@ -31,11 +36,11 @@ def members(cls: type) -> dict[str, Any]:
     }
 
 
-@cache
+@_once_per_class
 def dtype_of(hint: Any) -> np.dtype[Any]:
     origin, arguments = get_origin(hint), get_args(hint)
     if hint in (bool, int, float):
-        return np.dtype(hint)
+        return np.dtype({bool: "?", int: "i8", float: "f8"}[hint])
     if origin is Annotated:
         return np.dtype(str(arguments[1]))
     if origin is tuple:
@@ -83,8 +88,6 @@ def _is_inner_struct(hint: Any) -> bool:
 
 class Record:
     """A view of one row of a table. It stays valid when the table grows."""
-
-    __slots__ = ("start", "table")
 
     def __init_subclass__(cls) -> None:
         for name, hint in members(cls).items():
@@ -190,7 +193,7 @@ def _packed(constants: Any) -> bytes:
     return np.array(values, dtype_of(type(constants))).tobytes()
 
 
-@cache
+@_once_per_class
 def _inner_structs(cls: type) -> list[tuple[str, Any, slice]]:
     return [
         (name, get_args(hint), slice(offset_of(cls, name), offset_of(cls, name) + dtype_of(hint).itemsize))
@@ -202,7 +205,7 @@ def _inner_structs(cls: type) -> list[tuple[str, Any, slice]]:
 class Store(Record):
     """A record that stands alone, and whose fields may also be tables and frozen dataclasses."""
 
-    address = 0  # type: ignore[assignment]  # it never moves, and a plain attribute is quickest to pass
+    address = 0  # it never moves, and a plain attribute is quickest to pass
 
     def __init__(self, **constants: Any) -> None:
         super().__init__(Table(type(self)), 0)

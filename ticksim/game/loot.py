@@ -12,6 +12,7 @@ _MOB_LOOT = {
     "creeper": (("gunpowder", 0, 2),),
     "iron_golem": (("poppy", 0, 2), ("iron_ingot", 3, 5)),
 }
+_CARRIED_TNT = [Loot("tnt", {1: 1.0}, "survives_explosion")]  # by a piston; any other is lit instead
 _MEAT = ("porkchop", "beef")
 HEADS = {
     "zombie": "zombie_head",
@@ -47,7 +48,8 @@ def _roll_count(entry: Loot, random: Random) -> int:
 
 def roll_block(state: BlockState, random: Random, survival: float, by_entity: bool) -> list[tuple[str, int]]:
     """A block's loot, where what an explosion thins out survives with the chance `survival`."""
-    entries = [entry for entry in state.loot if by_entity or not entry.needs_entity]
+    table = _CARRIED_TNT if state.name == "tnt" else state.loot
+    entries = [entry for entry in table if by_entity or not entry.needs_entity]
     if _are_alternatives(entries):
         rolled = [(random.choices(entries, [entry.counts[1] for entry in entries])[0], 1)]
     else:

@@ -46,8 +46,6 @@ CENSUS_SIZE = 1024
 class Work(Record):
     """Counts, as floats because a fast move has more cells than an integer holds."""
 
-    __slots__ = ()
-
     ticks: float
     moves: float
     living_moves: float
@@ -67,8 +65,6 @@ class Work(Record):
 class Overflow(Record):
     """The moves of one tick whose scan is too long for the game's counter, and the largest of them."""
 
-    __slots__ = ()
-
     moves: int
     cells: float
     pos: Vec
@@ -76,8 +72,6 @@ class Overflow(Record):
 
 
 class Census(Record):
-    __slots__ = ()
-
     section: int
     taken_in: int  # the value of Tally.readings
     entities: int

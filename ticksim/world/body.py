@@ -35,8 +35,6 @@ class Medium(IntEnum):
 
 
 class Body(Record):
-    __slots__ = ()
-
     # What a search for entities reads comes first, to share a cache line.
     box: Box
     section: int
@@ -135,8 +133,6 @@ class Body(Record):
 
 class Piece(Record):
     """One worn piece of armour. An empty slot is all zero."""
-
-    __slots__ = ()
 
     item: Int32
     points: Int32

@@ -219,12 +219,12 @@ class Entities:
 
     # Finding them
 
-    def overlapping(self, lo: Vec, hi: Vec) -> list[Body]:
+    def overlapping(self, lo: Vec, hi: Vec, kinds: int = EVERY_KIND) -> list[Body]:
         """The rows in a box, in the game's lookup order."""
         world = self._world
         if not world.rows_present:
             return []
-        count = _find_in_order(world, Box(lo, hi), EVERY_KIND)
+        count = _find_in_order(world, Box(lo, hi), kinds)
         bodies = (world.bodies[world.found[index]] for index in range(count))
         return [body for body in bodies if body.fate == Fate.PRESENT]
 
@@ -233,7 +233,7 @@ class Entities:
         rows = self._world.bodies.array
         present = rows["fate"] == 0
         (slots,) = (present & rows["traced"] if traced_only else present).nonzero()
-        return slots[rows["serial"][slots].argsort(kind="stable")]
+        return slots.take(np.argsort(rows["serial"][slots], kind="stable"))
 
     def individuals(self, name: str | None = None, type_name: str | None = None) -> list[Entity]:
         """The matching entities, each with a row and an esper entity of its own."""

@@ -9,8 +9,6 @@ from ticksim.world.geometry import Box, Vec
 
 
 class Explosion(Record):
-    __slots__ = ()
-
     pos: Vec
     power: float
     number: int  # in the whole run, from 0
@@ -62,8 +60,6 @@ class News(IntEnum):
 
 
 class Notice(Record):
-    __slots__ = ()
-
     news: int
     serial: int
     slot: int
@@ -86,8 +82,6 @@ NO_STOP = Stop(NOTHING, (0, 0, 0))
 class Move(Record):
     """One sweep, or one tick's flight of a projectile."""
 
-    __slots__ = ()
-
     tick: int
     explosions_before: int  # the number that the next explosion gets
     serial: int
@@ -106,8 +100,6 @@ class Move(Record):
 
 class Push(Record):
     """One explosion reaching one entity, or each member of a stack."""
-
-    __slots__ = ()
 
     tick: int
     explosion: int
@@ -130,8 +122,6 @@ class Push(Record):
 class Sight(Record):
     """One exposure sample."""
 
-    __slots__ = ()
-
     explosion: int
     serial: int
     point: Vec
@@ -139,8 +129,6 @@ class Sight(Record):
 
 
 class Ray(Record):
-    __slots__ = ()
-
     explosion: int
     end: Vec
     samples: int

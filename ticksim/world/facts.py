@@ -98,8 +98,6 @@ class Floor(IntEnum):
 
 
 class Facts(Record):
-    __slots__ = ()
-
     flags: int
     layers: int
     absorption: float  # what a sample in it takes from a ray
@@ -116,8 +114,6 @@ class Facts(Record):
 
 class Outline(Record):
     """A collision shape, as ranges of World.cuboids and World.planes."""
-
-    __slots__ = ()
 
     first_box: Int32
     first_voxel: Int32

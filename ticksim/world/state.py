@@ -14,8 +14,6 @@ MOST_SAMPLES_PER_AXIS = 36  # of the exposure grid; an ender dragon is 16 wide
 class Section(Record):
     """An entry of the hash table that finds a cube of 16×16×16 cells. A free entry stands for air."""
 
-    __slots__ = ()
-
     position: Cell
     index: int  # 0 for a free entry
     layers: int  # all that it has ever held
@@ -23,8 +21,6 @@ class Section(Record):
 
 
 class Change(Record):
-    __slots__ = ()
-
     cell: Cell
     before: int
     after: int
@@ -32,8 +28,6 @@ class Change(Record):
 
 class Direction(Record):
     """One of an explosion's rays."""
-
-    __slots__ = ()
 
     step: Vec
     pace: Vec  # samples per block
@@ -45,8 +39,6 @@ class Direction(Record):
 class Sample(Record):
     """One coordinate of the exposure grid."""
 
-    __slots__ = ()
-
     at: float
     pace: float  # one over the way from there to the centre
     enters: float  # this and the next: the part of that way that lies level with some block
@@ -56,15 +48,11 @@ class Sample(Record):
 class Stretch(Record):
     """Cells that a leg of a path touches at one step of its way."""
 
-    __slots__ = ()
-
     cells: Span
     rank: int
 
 
 class Touch(Record):
-    __slots__ = ()
-
     cell: Cell
     effect: int
     rank: int
