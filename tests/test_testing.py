@@ -142,6 +142,11 @@ def test_a_golden_trace_is_never_passed_over(run_test):
     assert "cut off" in run_test("a.toml", exits=2)
 
 
+def test_a_numbered_neighbours_golden_trace_is_not_ones_own(run_test):
+    run_test(write("a.2.toml", SCENE), "--update", exits=0)
+    assert "golden" not in run_test(write("a.toml", HOLDS), exits=0)
+
+
 def test_bundled_scenes_get_no_golden_trace(run_test):
     assert "ticksim new" in run_test("crater", "--update", exits=2)
 

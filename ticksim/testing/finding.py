@@ -1,13 +1,11 @@
 """Telling scenes from the other TOML and JSON files of a project. Cheap, as pytest does it for every file."""
 
-import glob
 import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
 
 _SUFFIXES = (".toml", ".json")
-_GOLDEN = ".golden.jsonl.gz"
 _HEAD_BYTES = 1 << 16
 _LISTS = (b"blocks", b"entities", b"explosions", b"schematics", b"commands")
 _LIST = re.compile(rb"""(?:%b)["']?\s*(?:]]|[=:]\s*[\["'])""" % b"|".join(_LISTS))
@@ -20,19 +18,14 @@ _EXPECT = re.compile(rb"""\bex(?!plo)\w*["']?\s*]]?\s*(?:#|$)|\bexpect\w*["']?\s
 
 
 def golden_path(scene: Path, game: str) -> Path:
-    return scene.with_name(f"{_golden_stem(scene)}.{game}{_GOLDEN}")
+    return scene.with_name(f"{scene.name.removesuffix('.toml')}.{game}.golden.jsonl.gz")
 
 
 def golden_games(scene: Path) -> list[str]:
     """The versions in which this scene has a golden trace."""
-    stem = _golden_stem(scene)
-    names = (path.name for path in scene.parent.glob(f"{glob.escape(stem)}.*{_GOLDEN}"))
-    between = (name.removeprefix(f"{stem}.").removesuffix(_GOLDEN) for name in names)
-    return sorted(game for game in between if re.fullmatch(r"[\d.]+", game))
+    from ticksim.game.versions import VERSIONS
 
-
-def _golden_stem(scene: Path) -> str:
-    return scene.name.removesuffix(".toml")
+    return [game for game in VERSIONS if golden_path(scene, game).exists()]
 
 
 def looks_like_a_scene(path: Path) -> bool:
