@@ -1,17 +1,21 @@
 """Ticks a second of redstone machines: python benchmarks/redstone.py [SCENE...]
 
-Without arguments it times the bundled cannons and three machines that never rest.
+Without arguments it times the bundled cannons three machines that never rest, and a hundred TNT that go off
+in blocks with behaviour.
 """
 
 import sys
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from time import process_time
 
 from ticksim import Simulation, load
+from ticksim.errors import InputError
 from ticksim.game.versions import VERSIONS
-from ticksim.scene.model import Fill, Scene
+from ticksim.scene.model import Fill, Rules, Scene, Spawn
 
-REPEATS = 5
+REPEATS = 3
 TICKS = 1000
 
 
@@ -43,6 +47,24 @@ def flood_and_ebb(game: str) -> Scene:
     return Scene(game=game, ticks=TICKS, blocks=[floor, *tides])
 
 
+def barrage(ground: str, cover: str, game: str) -> Scene:
+    layers = [("bedrock", 54, 54), (ground, 55, 63), (cover, 64, 64)]
+    blocks = [Fill(block, from_=(-8, low, -8), to=(80, high, 80)) for block, low, high in layers]
+    shells = [Spawn("tnt", (n % 10 * 8.0, 62.0, n // 10 * 8.0), fuse=1 + n % 40) for n in range(100)]
+    return Scene(game=game, ticks=150, blocks=blocks, entities=shells, rules=Rules(do_tile_drops=False))
+
+
+MACHINES: dict[str, Callable[[str], Scene]] = {
+    "flickering dust": flickering_dust,
+    "shuttling slime": shuttling_slime,
+    "flood and ebb": flood_and_ebb,
+    "barrage in dirt": partial(barrage, "dirt", "air"),
+    "barrage in sand": partial(barrage, "sand", "air"),
+    "barrage under water": partial(barrage, "dirt", "water"),
+    "barrage under dust": partial(barrage, "dirt", "redstone_wire"),
+}
+
+
 def ticks_per_second(scene: Scene) -> float:
     times = []
     for _ in range(REPEATS):
@@ -53,16 +75,23 @@ def ticks_per_second(scene: Scene) -> float:
     return scene.ticks / max(min(times), 1e-6)
 
 
+def figure(make_scene: Callable[[str], Scene], game: str) -> str:
+    try:
+        return f"{ticks_per_second(make_scene(game)):,.0f}"
+    except InputError:  # a build with blocks that this version lacks
+        return "-"
+
+
+def from_file(path: str) -> Callable[[str], Scene]:
+    load(path)  # a mistyped name is an error, not a row of dashes
+    return lambda game: load(path, game=game)
+
+
 def main(paths: list[str]) -> None:
+    rows = {Path(path).stem: from_file(path) for path in paths or ["dispenser_cannon", "piston_aligned_shot"]}
     print(f"{'ticks a second':<28}" + "".join(f"{game:>10}" for game in VERSIONS))
-    scenes = {
-        Path(path).stem: [load(path, game=game) for game in VERSIONS]
-        for path in paths or ["dispenser_cannon", "piston_aligned_shot"]
-    }
-    for machine in [] if paths else [flickering_dust, shuttling_slime, flood_and_ebb]:
-        scenes[machine.__name__] = [machine(game) for game in VERSIONS]
-    for name, versions in scenes.items():
-        print(f"{name:<28}" + "".join(f"{ticks_per_second(scene):>10,.0f}" for scene in versions))
+    for name, make_scene in (rows if paths else rows | MACHINES).items():
+        print(f"{name:<28}" + "".join(f"{figure(make_scene, game):>10}" for game in VERSIONS))
 
 
 if __name__ == "__main__":
