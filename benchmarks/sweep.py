@@ -1,4 +1,4 @@
-"""Runs a second of `ticksim sweep water_cannon`, on one core and on two, from start-up to the finished CSV."""
+"""Runs a second of `ticksim sweep water_cannon`, on one core and on two, with start-up and the CSV."""
 
 import subprocess
 import sys

@@ -79,7 +79,7 @@ class Lattice:
     def _within(self, model: Model, radius: float, total: int) -> Iterator[Candidate]:
         goal = self._goal
         when, counts = self._rows(model, _slabs(model, goal, radius, total))
-        x, y, z = model.origin[:, when] + np.einsum("sr,sar->ar", counts, model.gains[..., when])
+        x, y, z = model.origin.take(when, 1) + np.einsum("sr,sar->ar", counts, model.gains.take(when, 2))
         misses, totals = np.hypot(x - goal.x, z - goal.z), counts.sum(axis=0)
         (rows,) = ((misses <= radius) & (totals > 0)).nonzero()
         keys = (totals[rows], misses[rows]) if goal.rank == "miss" else (misses[rows], totals[rows])
@@ -101,7 +101,7 @@ class Lattice:
                 self.is_complete = False
                 sizes = sizes.clip(0, max(_MOST_ROWS // np.count_nonzero(sizes), 1))
             parents = np.repeat(np.arange(len(sizes)), sizes)
-            when, counts = when[parents], counts[:, parents]
+            when, counts = when[parents], counts.take(parents, 1)
             counts[stack] = (first - sizes.cumsum() + sizes)[parents] + np.arange(len(parents))
         return when, counts
 
@@ -139,8 +139,8 @@ def _range_of(
     first, last = np.full(len(when), float(model.low[stack])), np.full(len(when), float(model.high[stack]))
     for weights, low, high in slabs:
         least, most = _extremes(weights, model, open_stacks)
-        settled = np.einsum("sr,sr->r", counts, weights[:, when])
-        weight = weights[stack, when] + 1e-30  # so that 0 allows every count or none
+        settled = np.einsum("sr,sr->r", counts, weights.take(when, 1))
+        weight = weights[stack][when] + 1e-30  # so that 0 allows every count or none
         one = ((low - most - _SLACK)[when] - settled) / weight
         other = ((high - least + _SLACK)[when] - settled) / weight
         first, last = np.maximum(first, np.minimum(one, other)), np.minimum(last, np.maximum(one, other))

@@ -5,7 +5,7 @@ A model only proposes shots. It knows no constant of the game, and nothing of wh
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, lru_cache
 from itertools import product
 from typing import Any, TypeAlias
 
@@ -35,7 +35,8 @@ class Model:
     gains: Array  # by stack, axis and tick
 
     def only(self, kept: Array) -> "Model":
-        return replace(self, ticks=self.ticks[kept], origin=self.origin[:, kept], gains=self.gains[..., kept])
+        ticks, origin, gains = (a.compress(kept, axis=-1) for a in (self.ticks, self.origin, self.gains))
+        return replace(self, ticks=ticks, origin=origin, gains=gains)
 
 
 @dataclass(frozen=True)
@@ -103,11 +104,9 @@ def local_model(layout: Layout, counts: Counts, goal: Goal) -> Model:
 
 def _flown(layout: Layout, launch: Response, low: Counts, high: Counts, goal: Goal) -> Model:
     """Carries a launch on through empty air."""
-    ticks = np.arange(max(layout.launch_tick, 1), goal.max_ticks + 1)
-    shot = layout.projectile
-    carry, drift = _free_flight(layout.scene.game, shot.type, shot.no_gravity, goal.max_ticks)
-    span = slice(max(layout.launch_tick, 1) - layout.launch_tick, None)
-    carry, drift = carry[:, span][:, : len(ticks)], drift[:, span][:, : len(ticks)]
+    ticks, shot = np.arange(max(layout.launch_tick, 1), goal.max_ticks + 1), layout.projectile
+    flight = _free_flight(layout.scene.game, shot.type, shot.no_gravity, goal.max_ticks)
+    carry, drift = (ways.take(ticks - layout.launch_tick, axis=1) for ways in flight)
     origin = launch.base[:3, None] + launch.base[3:, None] * carry + drift
     gains = launch.slopes[:, :3, None] + launch.slopes[:, 3:, None] * carry
     return Model(layout, low, high, ticks, origin, gains)
@@ -126,6 +125,7 @@ def _one_free_tick(game: str, type: str, no_gravity: bool) -> tuple[Array, Array
     return resting, moving - resting
 
 
+@lru_cache(maxsize=2)
 def _free_flight(game: str, type: str, no_gravity: bool, ticks: int) -> tuple[Array, Array]:
     """By axis, after 0 to `ticks` ticks: the way that a motion of 1 adds, and the way gone from rest."""
     (fall, pull), (stride, drag) = _one_free_tick(game, type, no_gravity)

@@ -14,9 +14,10 @@ from ticksim.tools.progress import Progress
 
 _AGREEMENT = 1e-3  # blocks
 _FEW_COMBINATIONS = 2000
-_MOST_ROUNDS = 40
+_MOST_ROUNDS = 60
+_LEADERS = 12
 _PROPOSALS_A_ROUND = 12
-_PATIENCE = 2_000_000  # explosions and ticks spent on shots that fail: some seconds
+_PATIENCE = 2_000_000  # explosions and ticks spent on guesses: some seconds
 _COST_OF_A_SCENE = 200
 
 
@@ -28,7 +29,7 @@ class Search:
         self.flights: dict[tuple[Layout, Counts], Flight] = {}
         self._hits: dict[object, Flight] = {}
         self._progress = progress
-        self._wasted = 0
+        self._work = 0
 
     def lattice(self, goal: Goal) -> Lattice:
         measured = [whole_models(layout, goal) for layout in self.cannon.layouts]
@@ -59,8 +60,9 @@ class Search:
             if flight.miss <= self.goal.max_miss and any(counts):
                 # Two directions share a corner, so one stack alone makes the same shot in both.
                 self._hits.setdefault(flight.arrival if layout.direction else counts, flight)
-            else:
-                self._wasted += sum(counts) + flight.last.tick + _COST_OF_A_SCENE
+                if self.is_linear:
+                    return flight
+            self._work += sum(counts) + flight.last.tick + _COST_OF_A_SCENE
         return self.flights[layout, counts]
 
     def _check_in_order(self, candidates: Iterable[Candidate]) -> None:
@@ -75,7 +77,7 @@ class Search:
                 advance(min(settled, top) - before)
                 if settled >= top:
                     return
-                if self._wasted > _PATIENCE:
+                if self._work > _PATIENCE:
                     self.is_exhaustive = False
                     return
                 flight = self._fire(candidate.layout, candidate.counts)
@@ -93,19 +95,22 @@ class Search:
                 advance(1)
 
     def _climb(self, layout: Layout, proposals: Iterable[Candidate]) -> None:
-        """For stacks whose pushes do not add up: measure around the best shot, until none is better."""
+        """For pushes that do not add up: look around each of the best shots, while that finds better ones."""
         own = tuple(stack.count for stack in layout.stacks)
         trials = [own, *(candidate.counts for candidate in proposals)]
-        best = None
+        explored: set[Counts] = set()
         with self._progress("Closing in", _MOST_ROUNDS) as advance:
             for _ in range(_MOST_ROUNDS):
                 for counts in trials:
-                    if self._wasted <= _PATIENCE:
-                        self._fire(layout, tuple(map(min, counts, self.goal.max_tnt)))
-                before, best = best, min(self.flights.values(), key=self._order)
-                if best is before:
+                    self._fire(layout, tuple(map(min, counts, self.goal.max_tnt)))
+                    if self._work > _PATIENCE:
+                        return
+                leaders = sorted(self.flights.values(), key=self._order)[:_LEADERS]
+                fresh = next((flight for flight in leaders if flight.counts not in explored), None)
+                if fresh is None:
                     return
-                trials = list(self._around(best))
+                explored.add(fresh.counts)
+                trials = list(self._around(fresh))
                 advance(1)
 
     def _around(self, best: Flight) -> Iterator[Counts]:
@@ -113,5 +118,4 @@ class Search:
         lattice = Lattice([local_model(best.layout, best.counts, goal)], goal)
         yield from (candidate.counts for candidate in islice(lattice, goal.top + _PROPOSALS_A_ROUND))
         yield from product(*({max(count - 1, 0), count, count + 1} for count in best.counts))
-        if best.miss > self.goal.max_miss:
-            yield from product(*({count // 2, count, 2 * count + 1} for count in best.counts))
+        yield from product(*({count // 2, count, 2 * count + 1} for count in best.counts))

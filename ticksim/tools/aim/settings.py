@@ -8,7 +8,7 @@ from typing import Any
 
 from msgspec import Struct, field
 
-from ticksim.errors import InputError, NotSimulatedError, did_you_mean
+from ticksim.errors import InputError, NotSimulatedError
 from ticksim.files import naming
 from ticksim.game.sources import SOURCES
 from ticksim.limits import require_between
@@ -177,6 +177,5 @@ def _corner(colour: str, text: str) -> str | None:
     letters = re.sub(r"[\s_-]", "", text).lower()
     corner = next((corner for corner in _OPPOSITE if corner.lower() == letters), None)
     if corner is None and letters not in ("", "none"):
-        hint = did_you_mean(text, _OPPOSITE) or f"; the corners are {', '.join(_OPPOSITE)}"
-        raise InputError(f"the default direction of {colour} is {text!r}{hint}")
+        raise InputError(f"the default direction of {colour} is {text!r}, not one of {', '.join(_OPPOSITE)}")
     return corner

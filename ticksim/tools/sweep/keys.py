@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 from msgspec import Struct
 
 from ticksim.errors import InputError, did_you_mean
-from ticksim.scene.model import Scene
+from ticksim.scene.model import Scene, Spawn
 
 Route: TypeAlias = tuple[str | int, ...]  # through a scene's tables and lists
 
@@ -23,8 +23,11 @@ def routes_of(key: str, scene: Scene) -> list[Route]:
         return [("entities", index, *_route(steps, spawn)) for index, spawn in entries]
     steps = key.split(".")
     if steps[0] not in Scene.__struct_encode_fields__:
-        hint = did_you_mean(steps[0], {*names, *Scene.__struct_encode_fields__} - {key})
-        example = f"; write, say, {min(names)}.count" if names else ""
+        is_of_entity = key in Spawn.__struct_fields__
+        hint = (
+            "" if is_of_entity else did_you_mean(steps[0], {*names, *Scene.__struct_encode_fields__} - {key})
+        )
+        example = f"; write, say, {min(names)}.{key if is_of_entity else 'count'}" if names else ""
         raise InputError(
             f"it starts with neither a key of the scene nor an entity's name and a dot{hint or example}"
         )

@@ -1,0 +1,206 @@
+"""`aim` against brute force, and every answer against a replay."""
+
+import json
+import math
+from itertools import product
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from msgspec.structs import replace
+
+from ticksim import Fill, InputError, Scene, Simulation, Spawn, load
+from ticksim.cli import main
+from ticksim.testing.expectations import check
+from ticksim.tools.aim import aim
+from ticksim.tools.lag import predict
+
+
+def with_counts(scene, **counts):
+    entities = [replace(spawn, count=counts.get(spawn.name, spawn.count)) for spawn in scene.entities]
+    return replace(scene, entities=entities, expect=[])
+
+
+def every_flight(scene, names, most, ticks):
+    """By counts, each frame in which the pearl is in the world, from the explosions of tick 2 on."""
+    flights = {}
+    for counts in product(range(most + 1), repeat=len(names)):
+        simulation = Simulation(
+            replace(with_counts(scene, **dict(zip(names, counts, strict=True))), ticks=ticks)
+        )
+        pearl = simulation.entity("pearl")
+        flights[counts] = [(tick, pearl.pos) for tick in simulation.ticks() if tick >= 2 and pearl.alive]
+    del flights[(0,) * len(names)]
+    return flights
+
+
+def least_misses(flights, target, low=-64, high=math.inf, ticks=math.inf):
+    """(miss, counts) for each set of counts, best first."""
+    misses = {
+        counts: [math.dist(pos[::2], target) for tick, pos in path if low <= pos[1] <= high and tick <= ticks]
+        for counts, path in flights.items()
+    }
+    return sorted((min(found), counts) for counts, found in misses.items() if found)
+
+
+@pytest.fixture(scope="module")
+def walled():
+    """The bundled cannon over a floor, with a wall across a part of its field."""
+    scene = load("pearl_cannon")
+    scene.blocks += [Fill("stone", from_=(5, 110, -150), to=(300, 110, 150))]
+    scene.blocks += [Fill("stone", from_=(40, 111, 0), to=(40, 138, 40))]
+    return scene, every_flight(scene, ["red", "blue"], most=9, ticks=150)
+
+
+@settings(max_examples=20, derandomize=True, deadline=None)
+@given(
+    x=st.integers(30, 280),
+    slope=st.floats(-0.9, 0.9),
+    low=st.sampled_from([-64, 120, 140]),
+    high=st.sampled_from([math.inf, 150, 180]),
+    ticks=st.integers(30, 150),
+    rank=st.sampled_from(["miss", "tnt"]),
+)
+def test_it_finds_what_brute_force_finds(walled, x, slope, low, high, ticks, rank):
+    scene, flights = walled
+    target = x, round(x * slope, 1)
+    wanted = [found for found in least_misses(flights, target, low, high, ticks) if found[0] <= 12]
+    if rank == "tnt":
+        wanted.sort(key=lambda found: sum(found[1]))
+    limits = {"max_tnt": 9, "max_ticks": ticks, "min_height": low, "max_height": high, "max_miss": 12}
+    if not wanted:
+        with pytest.raises(InputError, match="no shot comes within 12 blocks"):
+            aim(scene, target, rank=rank, **limits)
+        return
+    shots = aim(scene, target, rank=rank, top=4, **limits)
+    assert [(shot.miss, shot.tnt) for shot in shots] == [(miss, sum(counts)) for miss, counts in wanted[:4]]
+    for shot in shots:
+        assert (shot.tick, shot.pos) in flights[tuple(shot.counts.values())]
+        assert shot.is_exhaustive
+
+
+def test_the_wall_changes_the_answer(walled):
+    in_the_open = aim("pearl_cannon", (70, 20), max_tnt=9, rank="tnt")[0]
+    over_the_wall = aim(walled[0], (70, 20), max_tnt=9, rank="tnt")[0]
+    assert over_the_wall.tnt > in_the_open.tnt
+
+
+def loose_cannon():
+    """Nothing holds these stacks, so each TNT scatters those after it, and pushes do not add up."""
+    return Scene(
+        blocks=[Fill("obsidian", from_=(-30, 99, -30), to=(0, 99, 30))],
+        entities=[
+            Spawn("ender_pearl", (1.5, 100.8, 0.5), name="pearl"),
+            Spawn("tnt", (0.0, 100.0, -0.7), name="left", fuse=2, count=3),
+            Spawn("tnt", (0.0, 100.0, 1.5), name="right", fuse=2, count=3),
+        ],
+    )
+
+
+def test_a_small_cannon_whose_pushes_do_not_add_up_is_tried_in_full():
+    flights = every_flight(loose_cannon(), ["left", "right"], most=6, ticks=100)
+    shots = aim(loose_cannon(), (80, 25), max_tnt=6, max_ticks=100, top=3)
+    assert [(s.miss, tuple(s.counts.values())) for s in shots] == least_misses(flights, (80, 25))[:3]
+    assert shots[0].is_exhaustive
+
+
+def test_a_large_one_is_closed_in_on():
+    [shot] = aim(loose_cannon(), (400, 100), max_tnt=300, top=1)
+    assert shot.miss < 2
+    assert not shot.is_exhaustive
+    assert check(shot.scene) == []
+
+
+def test_three_stacks():
+    scene = load("pearl_cannon")
+    scene.entities.append(Spawn("tnt", (-0.5099999904632568, 127.0, 0.5), name="green", fuse=3))
+    flights = every_flight(scene, ["red", "blue", "green"], most=4, ticks=80)
+    [shot] = aim(scene, (150, 31), max_tnt=4, max_ticks=80, top=1)
+    assert (shot.miss, tuple(shot.counts.values())) == least_misses(flights, (150, 31))[0]
+
+
+def test_stacks_that_are_not_chosen_keep_their_counts():
+    [shot] = aim("pearl_cannon", (900, 200), stacks=["red"], top=1)
+    assert list(shot.counts) == ["red"]
+    assert [spawn.count for spawn in shot.scene.entities if spawn.name == "blue"] == [10]
+
+
+def test_tnt_arrives_where_it_explodes():
+    scene = with_counts(load("water_cannon"), charge=2)
+    simulation = Simulation(scene)
+    for _ in range(45):
+        simulation.step()
+    projectile = simulation.entity("shot")
+    simulation.run()
+    best = aim("water_cannon", projectile.pos[::2])[0]
+    assert (best.counts, best.tick, best.pos, best.miss) == ({"charge": 2}, 125, projectile.pos, 0)
+
+
+def test_ranking_by_lag_orders_by_the_prediction():
+    shots = aim("pearl_cannon", (900, 200), rank="lag", top=3)
+    assert [shot.lag for shot in shots] == sorted(predict(shot.scene).seconds for shot in shots)
+    assert all(shot.miss <= 5 for shot in shots)
+
+
+@pytest.mark.parametrize("game", ["1.16.5", "26.1"])
+def test_the_saved_scene_replays_to_the_bit(tmp_path, capsys, game):
+    saved, plot = tmp_path / "best shot.toml", tmp_path / "shots.png"
+    words = ["--target", "900", "-200", "--game", game, "--json", "--save", str(saved), "--plot", str(plot)]
+    assert main(["aim", "pearl_cannon", *words]) == 0
+    shots = json.loads(capsys.readouterr().out)
+    assert [shot["miss"] for shot in shots] == sorted(shot["miss"] for shot in shots)
+    best, replay = shots[0], Simulation(load(saved)).run()
+    assert (replay.tick, list(replay.entity("pearl").pos)) == (best["tick"], best["pos"])
+    assert (best["direction"], best["game"]) == ("east", game)
+    assert best["blue"] > best["red"]
+    assert plot.read_bytes().startswith(b"\x89PNG")
+
+
+def test_any_projectile_is_saved_as_pearl():
+    scene = load("pearl_cannon")
+    scene.watch, scene.expect = None, []
+    scene.entities[0].name, scene.entities[0].type = "ball", "snowball"
+    scene.entities[1].name = "tick"
+    [shot] = aim(scene, (300, 50), top=1)
+    assert Simulation(shot.scene).run().entity("pearl").pos == shot.pos
+    assert (shot.as_json()["tick"], shot.as_json()["counts"]) == (shot.tick, shot.counts)
+    assert scene.entities[0].name == "ball"
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ("--target -500 0", "cannot push the projectile in that direction"),
+        ("--target 9000 0 --max-tnt 5", "with more TNT than 5 a stack"),
+        ("--target 900 0 --max-tnt 50 --max-ticks 5", "with more ticks than 5"),
+        ("--target 900 0 --min-height 2000", "with another height than y from 2000"),
+        ("--target 900 200 --max-miss 0.001", "with a greater miss"),
+        ("--target 900 0 --max-ticks 1", "explodes in tick 2, after --max-ticks"),
+        ("--target 0.5 0.5", "where the projectile starts"),
+        ("--target nan 0", "x of the target is nan"),
+        ("--target 9 0 --max-tnt -1", "the most TNT in a stack is -1"),
+        ("--target 9 0 --min-height 9 --max-height 3", "no height is at least 9 and at most 3"),
+        ("--target 9 0 --stack blu", "did you mean 'blue'"),
+        ("--target 9 0 --stack pearl", "is the projectile, not a stack"),
+        ("--target 9 0 --projectile red", "must be one entity"),
+        ("--target 9 0 --at 1 1", "for settings files"),
+        ("--target 9 0 --plot shots.doc", "must end in .png"),
+    ],
+)
+def test_what_cannot_be_done_is_explained(capsys, words, message):
+    assert main(["aim", "pearl_cannon", *words.split()]) == 2
+    assert message in capsys.readouterr().err
+
+
+def test_a_wall_in_the_way_is_named():
+    scene = load("pearl_cannon")
+    scene.blocks.append(Fill("obsidian", from_=(20, -64, -30), to=(20, 319, 30)))
+    with pytest.raises(InputError, match=r"in the way: .* \(hit\) at \[20\.000, "):
+        aim(scene, (100, 0), max_tnt=5)
+
+
+def test_a_projectile_out_of_range_is_explained():
+    scene = load("pearl_cannon")
+    scene.entities[0].pos = (30.5, 127.0, 0.5)
+    with pytest.raises(InputError, match="out of range of the stacks"):
+        aim(scene, (100, 0))
