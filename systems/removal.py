@@ -4,19 +4,22 @@ from dataclasses import dataclass
 
 import esper
 
-from ticksim.compiled import compiled, kernel
+from ticksim.compiled import Int32, Store, Table, compiled, kernel
 from ticksim.game.blocks import BlockState, Cell
 from ticksim.systems.blocks import BlockUpdates
+from ticksim.systems.blocks.sides import RING_ORDER, SHAPE_ORDER, STEPS
 from ticksim.world.blocks import Block
 from ticksim.world.chance import split_mix, uniform
 from ticksim.world.events import Stop
 from ticksim.world.facts import Is
 from ticksim.world.geometry import offset
-from ticksim.world.grid import facts_at, put, state_at
+from ticksim.world.grid import put, state_at
 from ticksim.world.level import Level
 from ticksim.world.state import World
 
-_ITSELF_AND_NEIGHBOURS = ((0, 0, 0), (-1, 0, 0), (1, 0, 0), (0, -1, 0), (0, 1, 0), (0, 0, -1), (0, 0, 1))
+_RING = tuple(STEPS[side] for side in RING_ORDER)
+_SHAPE_RING = tuple(STEPS[side] for side in SHAPE_ORDER)
+_ITSELF_AND_NEIGHBOURS = ((0, 0, 0), *_RING)
 
 
 @dataclass(frozen=True)
@@ -26,18 +29,36 @@ class Destroyed:
     state: BlockState
 
 
+class _Stirred(Store):
+    """Sand, water and leaves only book a tick when a neighbour goes, so kernels can remove beside them."""
+
+    only_books: Table[Int32]  # by state number
+    blocks: Table[Stop]  # those that are to book, in the order of their updates
+
+
 @compiled
-def _needs_updates(world: World, cell: Cell) -> bool:
+def _needs_updates(world: World, stirred: _Stirred, cell: Cell) -> bool:
     alert = Is.ALERT | Is.TNT * (world.present & Is.POWER_SOURCE != 0)
     if world.present & alert:
         for x, y, z in _ITSELF_AND_NEIGHBOURS:
-            if facts_at(world, offset(cell, x, y, z)).flags & alert:
+            state = state_at(world, offset(cell, x, y, z))
+            if world.facts[state].flags & alert and not stirred.only_books[state]:
                 return True
     return False
 
 
+@compiled
+def _stir_neighbours(world: World, stirred: _Stirred, cell: Cell) -> None:
+    """Water books on the ring of neighbour updates, and the others on the ring of shape updates."""
+    for ring, water in ((_RING, Is.WATER.value), (_SHAPE_RING, 0)):
+        for x, y, z in ring:
+            state = state_at(world, offset(cell, x, y, z))
+            if stirred.only_books[state] and world.facts[state].flags & Is.WATER == water:
+                stirred.blocks.append(Stop(state, offset(cell, x, y, z)))
+
+
 @kernel
-def _remove_inert(world: World, first: int, shuffles: bool) -> int:
+def _remove_inert(world: World, stirred: _Stirred, first: int, shuffles: bool) -> int:
     """Remove destroyed cells from `first` on, and return the index of the first that needs block updates."""
     destroyed = world.destroyed
     stream = split_mix(~world.seed ^ 1, world.next_explosion)
@@ -45,14 +66,17 @@ def _remove_inert(world: World, first: int, shuffles: bool) -> int:
         other = index + int(uniform(stream, index - first) * (len(destroyed) - index))
         destroyed[index], destroyed[other] = destroyed[other], destroyed[index]
     world.spoils.truncate(0)
+    stirred.blocks.truncate(0)
     for index in range(first, len(destroyed)):
         cell = destroyed[index].cell
-        if _needs_updates(world, cell):
+        if _needs_updates(world, stirred, cell):
             return index
         state = state_at(world, cell)
         if world.facts[state].flags & (Is.TNT | Is.LOOT * world.drops_blocks):
             world.spoils.append(Stop(state, cell))
         put(world, cell, 0)
+        if state != 0 and world.present & Is.ALERT:
+            _stir_neighbours(world, stirred, cell)
     return len(destroyed)
 
 
@@ -78,6 +102,7 @@ def _lacks_other_half(level: Level, cell: Cell, state: BlockState) -> bool:
 class Removal(esper.Processor):
     def __init__(self, updates: BlockUpdates) -> None:
         self._updates = updates
+        self._stirred = _Stirred()
 
     def process(self, level: Level) -> None:
         if not level.selected:
@@ -85,16 +110,31 @@ class Removal(esper.Processor):
         world, states = level.world, level.blocks.palette.states
         first, end, shuffles = level.explosion.first_destroyed, len(world.destroyed), True
         world.spoils.reserve(end - first)
+        stirred = self._stirred
+        stirred.blocks.reserve(len(_RING) * (end - first))
         while first < end:
             world.changes.reserve(end - first)
-            stopped, shuffles = _remove_inert(world, first, shuffles), False
-            level.blocks.catch_up(world.destroyed, first, stopped)
+            for new in states[len(stirred.only_books) :]:
+                stirred.only_books.append(self._updates.components[new].only_books(new))
+            stopped, shuffles = _remove_inert(world, stirred, first, shuffles), False
+            if stopped > first:
+                level.blocks.catch_up(world.destroyed, first, stopped)
+            if stirred.blocks:
+                self._book_stirred(states)
             for index in range(len(world.spoils)):
                 state, cell = world.spoils[index]
                 _leave_behind(level, cell, states[state], is_carried=False)
             if stopped < end:
                 self._remove_with_updates(level, world.destroyed[stopped].cell)
             first = stopped + 1
+
+    def _book_stirred(self, states: list[BlockState]) -> None:
+        rows = self._stirred.blocks.array
+        xs, ys, zs = rows["cell"].T.tolist()
+        for cell, state in dict(
+            zip(zip(xs, ys, zs, strict=True), rows["state"].tolist(), strict=True)
+        ).items():
+            self._updates.components[states[state]].book(cell, states[state])
 
     def _remove_with_updates(self, level: Level, cell: Cell) -> None:
         state, carried = level.blocks[cell], self._updates.carried_by(cell)

@@ -64,6 +64,11 @@ class Component:
         return not any(map(cls.defines, ("on_leave", "on_neighbour_update", "on_shape_update", "on_watch")))
 
     @classmethod
+    def only_books(cls, state: BlockState) -> bool:
+        """Whether nothing follows when this block is removed, and only `book` when one next to it is."""
+        return False
+
+    @classmethod
     def is_usable(cls, state: BlockState) -> bool:
         return cls.defines("on_click")
 
@@ -95,6 +100,9 @@ class Component:
     def on_shape_update(self, cell: Cell, state: BlockState, side: Side, neighbour: BlockState) -> BlockState:
         """The state to take now that `neighbour` is on `side`. Air breaks the block."""
         return state
+
+    def book(self, cell: Cell, state: BlockState) -> None:
+        """Ask for a scheduled tick."""
 
     def on_booking(self, cell: Cell, state: BlockState) -> None:
         """A scheduled tick is due."""

@@ -9,7 +9,6 @@ from ticksim.systems.blocks.buckets import POURED, pour, scoop
 from ticksim.systems.blocks.component import is_set, toggled
 from ticksim.systems.blocks.containers import Container, Contents
 from ticksim.systems.blocks.hoppers import accepts
-from ticksim.systems.blocks.nearby import entities_in
 from ticksim.systems.blocks.sides import AXIS, DOWN, STEPS, UP, beside, facing
 
 DELAY = 4
@@ -100,7 +99,7 @@ class Dispenser(Dropper):
     def _would_use(self, item: str, front: Cell) -> bool:
         if _WORN.fullmatch(item) and not _NEVER_THROWN.fullmatch(item):
             x, y, z = front
-            return bool(entities_in(self.level, front, (x + 1, y + 1, z + 1), LIVING))
+            return bool(self.level.entities.overlapping(front, (x + 1, y + 1, z + 1), LIVING))
         target = self.blocks[front]
         if target.air and item.endswith(("minecart", "_boat", "_raft")):
             target = self.blocks[beside(front, DOWN)]

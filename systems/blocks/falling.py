@@ -11,6 +11,7 @@ from ticksim.systems.blocks.sides import COMPASS, DOWN, OPPOSITE, UP, Side, besi
 if TYPE_CHECKING:
     from ticksim.systems.blocks.updater import Updater
 
+_DELAYS = {"dragon_egg": 5, "scaffolding": 1}
 UNSUPPORTED = 7  # the `distance` at which scaffolding gives way
 
 
@@ -25,14 +26,18 @@ def touches_water(updater: Updater, cell: Cell) -> bool:
 
 
 class FallingBlock(Component):
-    def delay(self, state: BlockState) -> int:
-        return 5 if state.name == "dragon_egg" else 2
+    @classmethod
+    def only_books(cls, state: BlockState) -> bool:
+        return cls is FallingBlock  # powder may set, and scaffolding may hold water
+
+    def book(self, cell: Cell, state: BlockState) -> None:
+        self.bookings.book(cell, state.name, _DELAYS.get(state.name, 2))
 
     def on_arrive(self, cell: Cell, state: BlockState, old: BlockState) -> None:
-        self.bookings.book(cell, state.name, self.delay(state))
+        self.book(cell, state)
 
     def on_shape_update(self, cell: Cell, state: BlockState, side: Side, neighbour: BlockState) -> BlockState:
-        self.bookings.book(cell, state.name, self.delay(state))
+        self.book(cell, state)
         return state
 
     def on_booking(self, cell: Cell, state: BlockState) -> None:
@@ -55,9 +60,6 @@ class ConcretePowder(FallingBlock):
 
 class Scaffolding(FallingBlock):
     """Reaches up to six blocks out from a supported column."""
-
-    def delay(self, state: BlockState) -> int:
-        return 1
 
     def on_booking(self, cell: Cell, state: BlockState) -> None:
         distance = self._distance(cell, state)

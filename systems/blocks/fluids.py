@@ -43,15 +43,22 @@ def waterlog(updater: Updater, cell: Cell, state: BlockState) -> None:
 
 
 class Water(Component):
+    @classmethod
+    def only_books(cls, state: BlockState) -> bool:
+        return state.fluid == "water"
+
+    def book(self, cell: Cell, state: BlockState) -> None:
+        book_fluid(self.updater, cell, state)
+
     def on_arrive(self, cell: Cell, state: BlockState, old: BlockState) -> None:
         self.on_neighbour_update(cell, state, state.type)
 
     def on_neighbour_update(self, cell: Cell, state: BlockState, sender: BlockType) -> None:
-        book_fluid(self.updater, cell, state)
+        self.book(cell, state)
 
     def on_shape_update(self, cell: Cell, state: BlockState, side: Side, neighbour: BlockState) -> BlockState:
         if state.fluid_source or neighbour.fluid_source:
-            book_fluid(self.updater, cell, state)
+            self.book(cell, state)
         return state
 
 
@@ -60,7 +67,7 @@ class Lava(Water):
         if hardened := self._hardened(cell, state):
             self.updater.loudly(cell, self.level.game.state(hardened))
         else:
-            book_fluid(self.updater, cell, state)
+            self.book(cell, state)
 
     def _hardened(self, cell: Cell, state: BlockState) -> str | None:
         for side in (UP, NORTH, SOUTH, WEST, EAST):

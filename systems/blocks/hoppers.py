@@ -7,7 +7,7 @@ from ticksim.game.entities import Kind
 from ticksim.systems.blocks.component import is_set, toggled
 from ticksim.systems.blocks.containers import Container
 from ticksim.systems.blocks.materials import WOODEN
-from ticksim.systems.blocks.nearby import entities_in, entities_near
+from ticksim.systems.blocks.nearby import entities_near
 from ticksim.systems.blocks.sides import DOWN, UP, Side, beside, facing
 from ticksim.systems.blocks.unsimulated import Watched
 
@@ -45,7 +45,7 @@ class Hopper(Watched, Container):
 
     def _look_for_items(self, cell: Cell, state: BlockState) -> None:
         x, y, z = cell
-        bodies = entities_in(self.level, (x, y + BOWL_HEIGHT, z), (x + 1, y + 2, z + 1), Kind.ITEM)
+        bodies = self.level.entities.overlapping((x, y + BOWL_HEIGHT, z), (x + 1, y + 2, z + 1), Kind.ITEM)
         if any(self.has_room_for(cell, state, self.level.entities.words[body.item]) for body in bodies):
             self.refuse(cell, state, "pick up an item")
 

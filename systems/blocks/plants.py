@@ -106,9 +106,16 @@ def _distance_from_log(state: BlockState) -> int:
 class Leaves(Component):
     """`distance` counts the steps to a log, and catches up one block a tick."""
 
+    @classmethod
+    def only_books(cls, state: BlockState) -> bool:
+        return not state.fluid
+
+    def book(self, cell: Cell, state: BlockState) -> None:
+        self.bookings.book(cell, state.name, 1)
+
     def on_shape_update(self, cell: Cell, state: BlockState, side: Side, neighbour: BlockState) -> BlockState:
         if _distance_from_log(neighbour) != 0 or _distance_from_log(state) != 1:
-            self.bookings.book(cell, state.name, 1)
+            self.book(cell, state)
         return state
 
     def on_booking(self, cell: Cell, state: BlockState) -> None:

@@ -3,7 +3,6 @@
 from ticksim.game.blocks import BlockState, BlockType, Cell
 from ticksim.game.entities import Kind
 from ticksim.systems.blocks.component import Component, is_set, toggled
-from ticksim.systems.blocks.nearby import entities_in
 from ticksim.systems.blocks.sides import COMPASS, DOWN, UP, Side, beside
 from ticksim.systems.blocks.switches import SteadySource, output_of
 from ticksim.systems.blocks.track import Track, end_cell, end_sides, high_side
@@ -112,7 +111,7 @@ class DetectorRail(StraightRail, SteadySource):
         x, y, z = cell
         inset = DETECTOR_INSET
         lo, hi = (x + inset, y, z + inset), (x + 1 - inset, y + 1 - inset, z + 1 - inset)
-        has_minecart = bool(entities_in(self.level, lo, hi, Kind.MINECART))
+        has_minecart = bool(self.level.entities.overlapping(lo, hi, Kind.MINECART))
         if has_minecart != is_set(state, "powered"):
             self.updater.loudly(cell, toggled(state, "powered"))
             for side in end_sides(state):

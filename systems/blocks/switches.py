@@ -5,7 +5,6 @@ from math import ceil
 from ticksim.game.blocks import BlockState, Cell
 from ticksim.game.entities import EVERY_KIND, LIVING
 from ticksim.systems.blocks.component import FULL_POWER, Component, is_set, number, toggled, with_flag
-from ticksim.systems.blocks.nearby import entities_in
 from ticksim.systems.blocks.sides import DOWN, Side, beside
 from ticksim.systems.blocks.support import Attached
 
@@ -101,4 +100,4 @@ class PressurePlate(Switch):
         x, y, z = cell
         inset = self.behaviour.pressure_plate_inset
         lo, hi = (x + inset, y, z + inset), (x + 1 - inset, y + 0.25, z + 1 - inset)
-        return sum(body.count for body in entities_in(self.level, lo, hi, kinds))
+        return sum(body.count for body in self.level.entities.overlapping(lo, hi, kinds))

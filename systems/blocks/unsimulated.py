@@ -137,7 +137,7 @@ class BubbleSource(Component):
 
     @classmethod
     def is_inert(cls, state: BlockState) -> bool:
-        return True  # it only reacts to water, which is not inert
+        return True  # it only reacts to water, and a removal leaves air
 
     def on_arrive(self, cell: Cell, state: BlockState, old: BlockState) -> None:
         self.bookings.book(cell, state.name, 20)

@@ -180,8 +180,8 @@ def test_two_pistons_shove_no_further_in_a_tick_than_one(game):
 
 
 @every_game
-def test_a_blast_does_not_light_carried_tnt(game):
+def test_a_blast_drops_carried_tnt_and_does_not_light_it(game):
     blast = Blast((2.5, 70.5, 0.5), power=0.5, tick=1)
     sim = floating(PISTON, "tnt", game=game, explosions=[blast], rules=Rules())
     sim.step()
-    assert (sim.destroyed.tolist(), sim.entities(type="tnt")) == ([[2, 70, 0]], [])
+    assert (sim.entities(type="tnt"), sim.dropped) == ([], {"tnt": 1})

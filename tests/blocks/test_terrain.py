@@ -1,11 +1,16 @@
 """Support, falling, joining and fluids."""
 
+from itertools import product
+from random import Random
+
 import pytest
 from rigs import GAMES, rig, row, value, wait
 
 from ticksim.game.catalogue import get_game
-from ticksim.scene.model import Rules
+from ticksim.scene.model import Blast, Fill, Rules, Scene
+from ticksim.simulation import Simulation
 from ticksim.systems.blocks import is_inert
+from ticksim.systems.blocks.component import Component
 from ticksim.systems.blocks.kinds import kind_of
 from ticksim.systems.blocks.sides import neighbours
 
@@ -163,3 +168,18 @@ def test_every_block_survives_updates_from_all_sides(game):
                 sim.set_block(cell, "air")
             sim.set_block(ORIGIN, "air")
             assert sim.block(ORIGIN).air
+
+
+@every_game
+def test_a_blast_in_sand_water_and_leaves_needs_no_single_updates(game, monkeypatch):
+    """Kernels remove blocks beside these. That must equal the updates of each removal in turn."""
+    random, terrain = Random(1), ["sand", "gravel", "dirt", "oak_leaves[distance=1]"] * 4 + ["water", "torch"]
+    cells = product(range(-5, 6), range(60, 68), range(-5, 6))
+    blocks = [Fill(random.choice(terrain), at=cell) for cell in cells if cell != ORIGIN]
+    blasts = [Blast((0.5, 64.5, 0.5), power=5.0, tick=tick) for tick in (1, 2, 4)]
+    scene = Scene(game=game, ticks=25, blocks=blocks, explosions=blasts, rules=Rules(do_tile_drops=False))
+    frames = list(Simulation(scene).frames())
+    assert len(frames[1]["explosions"][0]["destroyed"]) > 50
+    for kind in Component.__subclasses__():
+        monkeypatch.setattr(kind, "only_books", classmethod(lambda cls, state: False))
+    assert list(Simulation(scene).frames()) == frames
