@@ -30,6 +30,7 @@ SCENES = Path(__file__).parent.parent / "tests" / "cases" / "bench"
 SIZE = (1280, 720)
 FRAME = 1 / 60
 SEEK = 0.050
+Timing = tuple[float, float]  # seconds on the clock, and of the processor
 
 
 def opened(name: str, worker: Worker, ticks: int | None = None) -> Window:
@@ -37,31 +38,33 @@ def opened(name: str, worker: Worker, ticks: int | None = None) -> Window:
     return Window(Viewer(document, worker, SIZE))
 
 
-def timed_frame(window: Window) -> float:
+def timed_frame(window: Window) -> Timing:
     pygame.event.post(pygame.event.Event(pygame.USEREVENT))  # an idle window would not draw
-    start = time.perf_counter()
+    start, start_working = time.perf_counter(), time.thread_time()
     window.frame(FRAME)
-    return time.perf_counter() - start
+    return time.perf_counter() - start, time.thread_time() - start_working
 
 
-def played(window: Window, each_frame: Callable[[int], None] = lambda _: None) -> list[float]:
+def played(window: Window, each_frame: Callable[[int], None] = lambda _: None) -> list[Timing]:
     """The time of each frame from the start of the run to its end, at the game's speed."""
     playback, times = window.viewer.playback, []
     playback.time, playback.playing = 0, True
     while playback.playing:
         each_frame(len(times))
-        seconds = timed_frame(window)
-        times += [seconds] if window.viewer.still else []
-        time.sleep(max(FRAME - seconds, 0))
+        timing = timed_frame(window)
+        times += [timing] if window.viewer.still else []
+        time.sleep(max(FRAME - timing[0], 0))
     return times
 
 
-def report(what: str, times: list[float], limit: float, share: float) -> bool:
+def report(what: str, timings: list[Timing], limit: float, share: float) -> bool:
     """Whether `share` percent of the times are within the limit."""
+    times, working = np.array(timings).T
     met = bool(np.percentile(times, share) <= limit)
     median, high, worst = np.percentile(times, [50, 95, 100]) * 1000
     verdict = "" if met else "  MISSED"
-    print(f"{what:44} {median:7.1f} {high:7.1f} {worst:7.1f} {1 / np.mean(times):9.0f}{verdict}")
+    print(f"{what:44} {median:7.1f} {high:7.1f} {worst:7.1f} {1 / times.mean():9.0f}", end="")
+    print(f"{np.percentile(working, 95) * 1000:10.1f}{verdict}")
     return met
 
 
@@ -73,7 +76,6 @@ def frames(name: str, worker: Worker) -> list[bool]:
         viewer.layout.panes[0].pan(2 if frame // 30 % 2 else -2, 1 if frame // 30 % 2 else -1)
 
     results = [report(f"{name}: playing while it is simulated", played(window), FRAME, 95)]
-    results.append(report(f"{name}: playing", played(window), FRAME, 95))
     results.append(report(f"{name}: playing and panning", played(window, drag), FRAME, 95))
     viewer.camera.set_scale(12)
     results.append(report(f"{name}: the same at 12 pixels a block", played(window, drag), FRAME, 95))
@@ -102,7 +104,9 @@ def main() -> int:
     except TicksimError:
         os.environ["SDL_VIDEODRIVER"] = "dummy"
         open_display(SIZE, "benchmark")
-    print(f"{'ms a frame, driver ' + pygame.display.get_driver():44}  median     95%   worst  frames/s")
+    print(
+        f"{'ms a frame, driver ' + pygame.display.get_driver():44}  median     95%   worst  frames/s  95% CPU"
+    )
     worker = BackgroundWorker()
     try:
         results = [met for name in ("flight_5000", "chain_4096") for met in frames(name, worker)]

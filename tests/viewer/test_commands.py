@@ -7,9 +7,10 @@ import pytest
 from PIL import Image
 
 from ticksim.cli import main
-from ticksim.scene.loading import load
+from ticksim.scene.loading import bundled_scenes, load
 from ticksim.simulation import Simulation
 from ticksim.traces.writing import write_trace
+from ticksim.viewer.colours import BLAST, MOTION
 
 CASES = Path(__file__).parent.parent / "cases"
 
@@ -100,3 +101,34 @@ def test_without_a_display_view_points_to_render(cannon, monkeypatch, capsys):
     monkeypatch.setenv("SDL_VIDEODRIVER", "none of them")
     assert main(["view", str(cannon)]) == 2
     assert "ticksim render" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("name", bundled_scenes())
+def test_every_bundled_scene_opens_with_its_first_explosion_in_sight(open_viewer, name):
+    driver = open_viewer(bundled_scenes()[name])
+    first = driver.viewer.still.recording.explosions.rows[0]
+    driver.go_to(first["tick"])
+    assert not driver.viewer.error
+    for pane in (driver.top, driver.side):
+        assert pane.rect.collidepoint(driver.at(pane, *first["pos"]))
+        assert driver.count(BLAST, pane.rect)
+
+
+def test_render_clicks_a_block_and_a_trace_marks_blocks_in_motion(open_viewer, tmp_path):
+    scene, trace = tmp_path / "piston.toml", tmp_path / "piston.jsonl"
+    scene.write_text("""blocks = [
+    { block = "piston[facing=east]", at = [0, 64, 0] },
+    { block = "lever[face=wall,facing=west]", at = [-1, 64, 0] },
+]""")
+    click = ["--use", "-1", "64", "0"]
+    for options in ([], click):
+        assert main(["render", str(scene), "--out", str(tmp_path / "a.png"), "--tick", "2", *options]) == 0
+        with Image.open(tmp_path / "a.png") as picture:
+            assert (np.array(picture) == MOTION).all(axis=2).any() == bool(options)
+    assert main(["run", str(scene), "--trace", str(trace), *click]) == 0
+    driver, marked = open_viewer(trace), []
+    for _ in range(6):
+        marked.append(driver.count(MOTION, driver.top.rect) > 0)
+        driver.press("right")
+    assert marked == [False, False, True, True, False, False]
+    assert main(["render", str(trace), "--out", str(tmp_path / "a.png"), *click]) == 2

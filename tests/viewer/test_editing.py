@@ -119,3 +119,34 @@ def test_the_window_goes_on_while_another_process_simulates(open_viewer, cannon)
         )
     finally:
         worker.close()
+
+
+def test_the_mouse_starts_a_piston_that_waits_for_an_update(open_viewer):
+    driver = open_viewer("""ticks = 10
+blocks = [{ block = "piston[facing=east]", at = [0, 64, 0] }, { block = "redstone_block", at = [-1, 64, 0] }]""")
+    driver.go_to(5)
+    assert driver.block(1, 64, 0) == "air"
+    driver.click(driver.at(driver.top, 0.5, 0, 0.5), button=3)
+    driver.go_to(10)
+    assert (driver.block(1, 64, 0), driver.block(0, 65, 0)) == ("piston_head", "air")
+    driver.press("ctrl+z")
+    assert driver.block(1, 64, 0) == "air"
+
+
+def test_a_schematic_is_fired_from_the_sidebar_and_saved_as_a_scene(open_viewer, tmp_path):
+    path = tmp_path / "my build.snbt"
+    path.write_text(
+        """{DataVersion: 3465, size: [2, 1, 1], entities: [],
+        palette: [{Name: "lever", Properties: {face: "wall", facing: "west"}}, {Name: "tnt"}],
+        blocks: [{pos: [0, 0, 0], state: 0}, {pos: [1, 0, 0], state: 1}]}"""
+    )
+    driver = open_viewer(path)
+    sidebar = driver.viewer.layout.sidebar
+    [lever] = [place for place, _ in driver.window.controls.buttons if sidebar.contains(place)]
+    driver.click(lever.center)
+    driver.press("n")
+    [explosion] = driver.viewer.still.explosions
+    assert (driver.tick, driver.viewer.document.scene.game) == (80, "1.20.1")
+    assert driver.side.rect.collidepoint(driver.at(driver.side, *explosion["pos"]))
+    driver.press("ctrl+s", "return")
+    assert load(tmp_path / "my build_edited.toml") == driver.viewer.document.scene

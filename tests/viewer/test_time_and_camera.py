@@ -175,3 +175,46 @@ def test_the_window_resizes(driver, size):
     driver.press("n", "v", "i", "?")
     assert driver.viewer.layout.timeline.bottomright == (max(size[0], 640), max(size[1], 400))
     assert driver.pixels().any(axis=2).all()
+
+
+@pytest.mark.parametrize("tick", [0, 3])
+def test_within_a_tick_motion_is_that_after_the_pushes_so_far(open_viewer, tick):
+    def scene(count):
+        blasts = ", ".join([f"{{ pos = [0.1, 64.0, 0.3], tick = {tick} }}"] * count)
+        return f'entities = [{{ type = "tnt", pos = [2.5, 64.0, 0.5] }}]\nexplosions = [{blasts}]\nticks = 3'
+
+    wanted = [open_viewer(scene(count)).viewer.still.recording.moment(tick).entities for count in range(3)]
+    driver = open_viewer(scene(3))
+    driver.go_to(tick)
+    for rows in wanted:
+        driver.press("down")
+        assert driver.viewer.still.entities["motion"].tolist() == rows["motion"].tolist()
+    assert len({rows["motion"].tobytes() for rows in wanted}) == 3
+
+
+def test_within_a_tick_sand_that_lands_later_is_still_falling(open_viewer):
+    driver = open_viewer("""ticks = 2
+blocks = [{ block = "stone", at = [30, 63, 0] }]
+entities = [
+    { type = "tnt", pos = [0.5, 64.0, 0.5], fuse = 1 },
+    { type = "falling_block", pos = [30.5, 64.0, 0.5] },
+]""")
+    driver.press("n", "down")
+    assert (driver.block(30, 64, 0), len(driver.viewer.still.entities)) == ("air", 1)
+    driver.press("down")
+    assert (driver.block(30, 64, 0), len(driver.viewer.still.entities)) == ("sand", 0)
+
+
+def test_the_camera_draws_back_with_a_long_flight_until_it_is_taken(open_viewer):
+    pearl = '{ type = "ender_pearl", pos = [0.5, 64.0, 0.5], motion = [2000.0, 50.0, 0.0] }'
+    driver = open_viewer(f"ticks = 100\nentities = [{pearl}]")
+    assert driver.viewer.camera.scale == 48
+    for tick in (1, 20, 100):
+        driver.go_to(tick)
+        for point in ((0.5, 64.0, 0.5), driver.viewer.still.entities["pos"][0]):
+            assert driver.side.rect.collidepoint(driver.at(driver.side, *point))
+    assert driver.viewer.still.entities["pos"][0][0] > 100_000
+    driver.wheel(driver.top.rect.center, 1)
+    scale = driver.viewer.camera.scale
+    driver.press("home")
+    assert driver.viewer.camera.scale == scale

@@ -6,13 +6,13 @@ import numpy as np
 from pygame import Rect, Surface
 
 from ticksim.game.entities import Kind
-from ticksim.viewer.camera import Pane
+from ticksim.viewer.camera import DETAIL_SCALE, Pane
 from ticksim.viewer.colours import BLACK, MOTION, VOID, WHITE, Colour, from_hex, mixed
-from ticksim.viewer.draw_labels import draw_labels
 from ticksim.viewer.lines import outline, stamp
 from ticksim.viewer.looks import colour_of
 from ticksim.viewer.playback import Still
 from ticksim.viewer.recording import Recording
+from ticksim.viewer.sprites import LARGEST_KEPT, sprite
 from ticksim.viewer.steps import Integers, Rows
 from ticksim.viewer.theme import tint
 
@@ -65,10 +65,8 @@ def _picture(width: int, height: int, colour: Colour, nearness: int) -> Surface:
     return picture
 
 
-def draw_entities(surface: Surface, pane: Pane, still: Still) -> None:
+def draw_entities(surface: Surface, pane: Pane, still: Still, seen: Integers, boxes: Integers) -> None:
     rows = still.entities
-    boxes = entity_boxes(pane, rows)
-    seen = pane.shows(boxes)
     nearness = pane.nearness(rows["lo"], rows["hi"])
     item = rows["item"] * (rows["kind"] == Kind.FALLING_BLOCK)
     # Those in the slice are drawn last.
@@ -82,7 +80,6 @@ def draw_entities(surface: Surface, pane: Pane, still: Still) -> None:
         else:
             for box in dict.fromkeys(map(tuple, boxes[members].tolist())):
                 _paint(surface, Rect(box), colour, nearness[first])
-    draw_labels(surface, still, seen, boxes)
 
 
 def draw_moving_blocks(surface: Surface, pane: Pane, still: Still) -> None:
@@ -93,9 +90,11 @@ def draw_moving_blocks(surface: Surface, pane: Pane, still: Still) -> None:
     lo, hi = cells + shapes[:, :3], cells + shapes[:, 3:]
     boxes, nearness = pane.boxes(lo, hi), pane.nearness(lo, hi)
     for index in sorted(pane.shows(boxes).tolist(), key=nearness.__getitem__):
-        place, colour = Rect(boxes[index].tolist()), colour_of(still.recording.game.state(moving[index][1]))
-        if nearness[index] == 0:
-            surface.fill(colour, place.clip(surface.get_rect()))
+        place, state = Rect(boxes[index].tolist()), still.recording.game.state(moving[index][1])
+        if nearness[index] == _BEHIND:
+            tint(surface, place, colour_of(state), 70)
+        elif nearness[index] == 0:
+            surface.fill(colour_of(state), place.clip(surface.get_rect()))
+            if place.size == (pane.camera.scale,) * 2 and DETAIL_SCALE <= place.w <= LARGEST_KEPT:
+                surface.blit(sprite(state, False, 0, pane.view, place.w)[0], place)  # for its marks
             outline(surface, place, MOTION)
-        elif nearness[index] == _BEHIND:
-            tint(surface, place, colour, 70)

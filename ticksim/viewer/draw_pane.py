@@ -11,6 +11,7 @@ from ticksim.viewer.draw_blocks import Backdrop
 from ticksim.viewer.draw_effects import LIFE, draw_explosions
 from ticksim.viewer.draw_entities import draw_entities, draw_moving_blocks, entity_boxes
 from ticksim.viewer.draw_grid import draw_other_slice, draw_rulers
+from ticksim.viewer.draw_labels import draw_labels
 from ticksim.viewer.lines import outline
 from ticksim.viewer.overlays import Overlay
 from ticksim.viewer.playback import Still
@@ -44,12 +45,15 @@ def draw_pane(surface: Surface, pane: Pane, other: Pane, backdrop: Backdrop, con
                 overlays.draw_rays(surface, pane, centre, log)
         if Overlay.RADIUS in viewer.overlays:
             overlays.draw_radius(surface, pane, centre, still.explosions[subject]["power"])
-    draw_entities(surface, pane, still)
+    boxes = entity_boxes(pane, still.entities)
+    seen = pane.shows(boxes)
+    draw_entities(surface, pane, still, seen, boxes)
     if Overlay.MOTION in viewer.overlays and still.is_exact:
         overlays.draw_motion(surface, pane, still.entities)
+    if subject is not None and Overlay.EXPOSURE in viewer.overlays and log:
+        overlays.draw_exposure(surface, pane, centre, log)
+    draw_labels(surface, still, seen, boxes)
     if subject is not None:
-        if Overlay.EXPOSURE in viewer.overlays and log:
-            overlays.draw_exposure(surface, pane, centre, log)
         overlays.draw_centre(surface, pane, centre)
     _draw_selection(surface, pane, viewer)
     _draw_cursor(surface, pane, controls)

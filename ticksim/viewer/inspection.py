@@ -133,7 +133,8 @@ def _block(viewer: Viewer, still: Still, cell: Cell) -> Section:
         lines.append(Link(label, "right click", ACCENT, partial(editing.use, cell=cell)))
     lines.append(Value("at", overview.spaced(cell), gap=bool(lines)))
     lines += [Value(key, value) for key, value in state.properties.items()]
-    lines += [Value("carries", text.partition("[")[0]) for at, text, _ in still.moment.moving if at == cell]
+    carried = [text for at, text, _ in still.moment.moving if at == cell and text != state.text]
+    lines += [Value("carries", text.partition("[")[0]) for text in carried]
     lines += [Value("resistance", repr(state.resistance), gap=True), Value("friction", repr(state.friction))]
     if state.fluid:
         lines.append(Value("own height", repr(state.fluid_height)))

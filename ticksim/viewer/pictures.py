@@ -8,6 +8,7 @@ from PIL import Image
 
 from ticksim.errors import InputError, TicksimError
 from ticksim.files import replacing
+from ticksim.viewer.actions import focus_on
 from ticksim.viewer.controls import Controls
 from ticksim.viewer.playback import TICKS_A_SECOND
 from ticksim.viewer.screen import Screen
@@ -28,11 +29,8 @@ class Pictures:
         self._viewer, self._recording = viewer, viewer.runs.shown
         self._screen = Screen(Controls(viewer))
         self._surface = pygame.Surface(viewer.size, 0, 32)
-        if (
-            isinstance(viewer.director.following, str)
-            and viewer.director.following not in self._recording.lifetimes
-        ):
-            raise InputError(f"--follow: no entity named {viewer.director.following!r} appears in the run")
+        if isinstance(name := viewer.director.following, str) and name not in self._recording.lifetimes:
+            raise InputError(f"--follow: no entity named {name!r} appears in the run")
 
     def write_png(self, path: Path, tick: int | None, explosion: int | None) -> int:
         """Returns the tick that it shows."""
@@ -40,7 +38,10 @@ class Pictures:
         count = len(self._recording.explosions_in(tick, tick))
         if explosion is not None and explosion > count:
             raise InputError(f"--explosion {explosion}: tick {tick} has {counted(count, 'explosion')}")
-        self._viewer.playback.go_to(tick, explosion and explosion - 1)
+        self._viewer.playback.go_to(tick)
+        if explosion:
+            self._viewer.update(0)
+            focus_on(self._viewer, explosion - 1)
         with replacing(path) as file:
             self._picture().save(file, "PNG")
         return tick

@@ -36,12 +36,16 @@ class Tile:
         """One pixel a block."""
         paints = self.paints[self.states]
         colours = paints[..., :3] + (VOID - paints[..., :3]) * np.array(DIMMING)[self.shades][..., None]
-        picture = np.full((16, 16, 4), (*VOID, 0), float)
+        pixels = np.full((16, 16, 3), VOID, float)
         for colour, cover in zip(colours, paints[..., 3:], strict=True):
-            picture[..., :3] += (colour - picture[..., :3]) * cover
-        picture[..., 3] = self.states.any(axis=0) * 255
-        pixels = picture[:: -1 if self.flipped else 1].astype(np.uint8)
-        return pygame.image.frombytes(pixels.tobytes(), (16, 16), "RGBA")
+            pixels += (colour - pixels) * cover
+        picture = Surface((16, 16), 0, 32)
+        pygame.surfarray.blit_array(
+            picture, pixels[:: -1 if self.flipped else 1].swapaxes(0, 1).astype(np.uint8)
+        )
+        if not self.states.any(axis=0).all():  # a full tile is copied, which is far quicker
+            picture.set_colorkey(VOID)
+        return picture
 
 
 class Projection:

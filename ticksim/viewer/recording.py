@@ -78,8 +78,9 @@ class Recording:
         landmarks = np.empty(len(places), _LANDMARK)
         landmarks["tick"], landmarks["pos"] = self.last_tick, places
         self.visited.extend(landmarks)
-        if cells := step.changed_cells:
-            self.changed.extend(np.array(cells[:: len(cells) // _LANDMARKS_A_TICK + 1]) + 0.5)
+        if step.changed_cells:
+            cells = np.array(step.changed_cells)
+            self.changed.extend(np.stack([cells[0], cells.min(axis=0), cells.max(axis=0)]) + 0.5)
 
     def moment(self, tick: int) -> Moment:
         self._shelf.seek(self._offsets[tick])

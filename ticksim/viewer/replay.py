@@ -9,11 +9,13 @@ from typing import Any
 import numpy as np
 
 from ticksim.files import naming
+from ticksim.game.blocks import Cell, Cuboid
 from ticksim.game.catalogue import Game, get_game
 from ticksim.game.versions import DEFAULT_VERSION, VERSIONS
 from ticksim.traces.format import Frame
 from ticksim.traces.reading import Trace
 from ticksim.viewer.steps import (
+    CUBE,
     ENTITY,
     EXPLOSION,
     MOST_TRAILS,
@@ -50,6 +52,7 @@ class _Reader:
         self._words = {"": 0}
         self._words_sent = 0
         self._known: dict[object, deque[tuple[int, dict[str, Any]]]] = {}
+        self._bound: dict[Cell, str] = {}
         self._serials = self._explosions = 0
         self._before = np.zeros(0, ENTITY)
 
@@ -61,14 +64,16 @@ class _Reader:
         strides = straight_strides(frame["tick"], self._before, trailed)
         new_words = list(self._words)[self._words_sent :]
         self._before, self._words_sent = entities, len(self._words)
-        return Step(
-            Moment(entities, np.array(destroyed, np.int64).reshape(-1, 3), []),
-            new_words,
-            explosions,
-            strides,
-            [tuple(change["at"]) for change in frame["blocks"]],
-            [self._game.state(change["block"]).text for change in frame["blocks"]],
-        )
+        cells = [tuple(change["at"]) for change in frame["blocks"]]
+        states = [self._game.state(change["block"]).text for change in frame["blocks"]]
+        moment = Moment(entities, np.array(destroyed, np.int64).reshape(-1, 3), self._moving(cells, states))
+        return Step(moment, new_words, explosions, strides, cells, states)
+
+    def _moving(self, cells: list[Cell], states: list[str]) -> list[tuple[Cell, str, list[Cuboid]]]:
+        """A trace says where a block is bound, but not which it is or how far it has come."""
+        blocks = self._bound | dict(zip(cells, states, strict=True))
+        self._bound = {cell: text for cell, text in blocks.items() if text.startswith("moving_piston")}
+        return [(cell, text, [CUBE]) for cell, text in self._bound.items()]
 
     def _entities(self, records: list[dict[str, Any]]) -> Rows:
         earlier, self._known = self._known, defaultdict(deque)

@@ -10,10 +10,10 @@ from ticksim.game.blocks import BlockState, Cuboid
 from ticksim.viewer.camera import View
 from ticksim.viewer.colours import BLACK, POWER, TEXT, VOID, WHITE, Colour, mixed
 from ticksim.viewer.looks import Look, look_of
+from ticksim.viewer.steps import CUBE
 from ticksim.viewer.theme import Face, Point, write
 
 DIMMING = (0.0, 0.45, 0.58, 0.67, 0.73, 0.78)  # by shade: 0 is the slice, 5 is far behind it
-_CUBE = (0.0, 0.0, 0.0, 1.0, 1.0, 1.0)
 LARGEST_KEPT = 96  # pixels a block; larger pictures are painted afresh, and only as far as they are seen
 
 
@@ -47,7 +47,7 @@ def painted(look: Look, view: View, scale: int, shade: int, area: Rect) -> Surfa
                 else colour
             )
             picture.fill(edge, place.clip(picture.get_rect()))
-            if part.box == _CUBE and part.alpha == 255:  # in a wall, neighbours share an edge
+            if part.box == CUBE and part.alpha == 255:  # in a wall, neighbours share an edge
                 place = Rect(place.x + 1, place.y + 1, place.w - 1, place.h - 1)
             elif min(place.size) > 2:
                 place = place.inflate(-2, -2)

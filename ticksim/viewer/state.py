@@ -19,7 +19,7 @@ from ticksim.viewer.steps import Rows, holding
 from ticksim.viewer.worker import Worker
 
 _SECONDS_BETWEEN_CHECKS = 0.25  # of the file
-_SECONDS_FOR_RESULTS = 0.004  # of each frame
+_SECONDS_FOR_RESULTS = 0.003, 0.012  # of each frame: as a rule, and while the picture waits for them
 _NOTICE_SECONDS = 4.0
 
 
@@ -104,7 +104,8 @@ class Viewer:
             self._next_check = self.seconds + _SECONDS_BETWEEN_CHECKS
             if self.document.changed_on_disk():
                 self.reload()
-        self.worker.deliver(_SECONDS_FOR_RESULTS)
+        newest = self.runs.newest
+        self.worker.deliver(_SECONDS_FOR_RESULTS[not newest or newest.last_tick < self.playback.time])
         self.runs.catch_up(int(self.playback.time))
         if recording := self.runs.shown:
             if recording is self.runs.newest or not self.runs.busy:  # an outdated run waits for the next

@@ -28,6 +28,7 @@ EXPLOSION = np.dtype(
 STRIDE = np.dtype(
     [("tick", "i4"), ("explosions_before", "i4"), ("route", "u1"), ("start", "f8", 3), ("by", "f8", 3)]
 )
+CUBE: Cuboid = (0.0, 0.0, 0.0, 1.0, 1.0, 1.0)
 MOST_TRAILS = 200  # with more entities than this, only the selected one has a trail
 
 

@@ -12,6 +12,7 @@ from pygame import Rect, Surface
 from ticksim.viewer.colours import TEXT, Colour
 
 Point: TypeAlias = tuple[int, int]
+_EAST_ASIAN_FONTS = "microsoftyahei,pingfangsc,hiraginosansgb,notosanscjksc,notosanscjkjp,wenquanyimicrohei"
 
 
 class Face(Enum):
@@ -24,10 +25,16 @@ class Face(Enum):
     CLOCK = "JetBrainsMono-Regular.ttf", 18
 
 
+def _font_for(text: str, face: Face) -> pygame.font.Font:
+    return _font(face, is_east_asian=max(text, default="") >= "\u2e80")
+
+
 @cache
-def font(face: Face) -> pygame.font.Font:
+def _font(face: Face, is_east_asian: bool) -> pygame.font.Font:
     pygame.font.init()
     name, size = face.value
+    if is_east_asian and (path := pygame.font.match_font(_EAST_ASIAN_FONTS)):  # too large to bundle
+        return pygame.font.Font(path, max(size, 12))
     return pygame.font.Font(BytesIO((files("ticksim.viewer") / "data" / name).read_bytes()), size)
 
 
@@ -37,16 +44,16 @@ def _printable(text: str) -> str:
 
 @lru_cache(maxsize=2048)
 def width_of(text: str, face: Face) -> int:
-    return font(face).size(_printable(text))[0]
+    return _font_for(text, face).size(_printable(text))[0]
 
 
 @lru_cache(maxsize=2048)
 def lettering(text: str, face: Face, colour: Colour, room: int | None = None) -> Surface:
     """`text` as a picture, cut short if it is wider than `room`."""
     text = _printable(text) or " "
-    while room is not None and len(text) > 1 and font(face).size(text)[0] > room:
+    while room is not None and len(text) > 1 and _font_for(text, face).size(text)[0] > room:
         text = text[:-2] + "…"
-    return font(face).render(text, True, colour)
+    return _font_for(text, face).render(text, True, colour)
 
 
 def write(

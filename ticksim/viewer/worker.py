@@ -16,6 +16,7 @@ from ticksim.viewer.steps import Finished
 
 Job: TypeAlias = Callable[[], Iterator[Any]]  # must pickle; yields None to give others a turn
 Listener: TypeAlias = Callable[[Any], None]
+_SECONDS_A_TURN = 0.003
 
 
 def simulating(name: str, *arguments: object) -> Job:
@@ -67,7 +68,7 @@ class BackgroundWorker(Worker):
         context = multiprocessing.get_context("spawn")
         self._requests = context.Queue()
         self._requests.cancel_join_thread()
-        self._results: queue.Queue[Any] = queue.Queue(maxsize=64)  # when full, the simulation waits
+        self._results: queue.Queue[Any] = queue.Queue(maxsize=16)  # when full, the simulation waits
         receiver, sender = context.Pipe(duplex=False)
         self._process = context.Process(target=_serve, args=(self._requests, sender), daemon=True)
         self._process.start()
@@ -94,12 +95,13 @@ class BackgroundWorker(Worker):
                 for _, listener in orphans.values():
                     listener(Finished("The simulation's process ended unexpectedly; see the terminal."))
                 return
-            channel, ticket, result = message
-            if channel in self._listeners and self._listeners[channel][0] == ticket:
-                listener = self._listeners[channel][1]
-                if isinstance(result, Finished):
-                    del self._listeners[channel]
-                listener(result)
+            channel, ticket, batch = message
+            for result in batch:
+                wanted, listener = self._listeners.get(channel, (0, None))
+                if listener and wanted == ticket:
+                    if isinstance(result, Finished):
+                        del self._listeners[channel]
+                    listener(result)
 
     def close(self) -> None:
         self._process.terminate()
@@ -126,8 +128,17 @@ def _serve(requests: Any, sender: Any) -> None:
                     if job:
                         jobs[channel] = ticket, results_of(job)
             for channel, (ticket, results) in list(jobs.items()):
-                result = next(results)
-                if isinstance(result, Finished):
-                    del jobs[channel]
-                if result is not None:
-                    sender.send((channel, ticket, result))
+                if batch := _turn(results):
+                    sender.send((channel, ticket, batch))
+                    if isinstance(batch[-1], Finished):
+                        del jobs[channel]
+
+
+def _turn(results: Iterator[Any]) -> list[Any]:
+    """Results go in batches, as a quiet tick is quicker to simulate than to send."""
+    deadline, batch = time.perf_counter() + _SECONDS_A_TURN, []
+    for result in results:
+        batch += [] if result is None else [result]
+        if time.perf_counter() > deadline:
+            break
+    return batch
