@@ -123,7 +123,10 @@ def test_the_window_goes_on_while_another_process_simulates(open_viewer, cannon)
 
 def test_the_mouse_starts_a_piston_that_waits_for_an_update(open_viewer):
     driver = open_viewer("""ticks = 10
-blocks = [{ block = "piston[facing=east]", at = [0, 64, 0] }, { block = "redstone_block", at = [-1, 64, 0] }]""")
+blocks = [
+    { block = "piston[facing=east]", at = [0, 64, 0] },
+    { block = "redstone_block", at = [-1, 64, 0] },
+]""")
     driver.go_to(5)
     assert driver.block(1, 64, 0) == "air"
     driver.click(driver.at(driver.top, 0.5, 0, 0.5), button=3)

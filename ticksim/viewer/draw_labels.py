@@ -39,7 +39,7 @@ def draw_labels(surface: Surface, still: Still, seen: Integers, boxes: Integers)
             place = lettering(str(heap.fuse), face, WHITE).get_rect(
                 center=heap.box.clip(surface.get_rect()).center
             )
-            if heap.box.w >= _ROOM_FOR_FUSE and place.inflate(8, 0).collidelist(fuses) < 0:
+            if heap.box.w >= max(place.w, _ROOM_FOR_FUSE) and place.inflate(8, 0).collidelist(fuses) < 0:
                 fuses.append(write(surface, str(heap.fuse), face, WHITE, center=place.center))
             elif len(heaps) <= _MOST_FUSE_TAGS or any(parts):
                 parts.append(f"fuse {heap.fuse}")

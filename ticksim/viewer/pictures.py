@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+import numpy as np
 import pygame
 from PIL import Image
 
@@ -18,6 +19,16 @@ from ticksim.wording import counted
 _MOST_FRAMES = 300
 _MOST_PIXELS = 280_000_000  # Pillow holds all frames of a GIF until it writes them
 _LAST_FRAME_MILLISECONDS = 1500
+_EXACT_COLOURS = 64
+
+
+def _palette(sheet: Image.Image) -> Image.Image:
+    """The commonest colours as they are, and others spread over all that occur. One is left for Pillow."""
+    counts = sheet.getcolors(sheet.width * sheet.height) or []
+    commonest = np.array([colour for _, colour in sorted(counts, reverse=True)[:_EXACT_COLOURS]])
+    palette = sheet.quantize(255 - _EXACT_COLOURS, Image.Quantize.MAXCOVERAGE)
+    palette.putpalette([*commonest.ravel().tolist(), *(palette.getpalette() or [])][: 255 * 3])
+    return palette
 
 
 class Pictures:
@@ -63,7 +74,7 @@ class Pictures:
         sheet = Image.new("RGB", (width, height * len(samples)))
         for number, picture in enumerate(self._playing(samples)):
             sheet.paste(picture, (0, height * number))
-        palette = sheet.quantize(255, Image.Quantize.MAXCOVERAGE)
+        palette = _palette(sheet)
 
         def frames() -> Iterator[Image.Image]:
             for picture in self._playing(ticks):

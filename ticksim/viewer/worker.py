@@ -97,8 +97,8 @@ class BackgroundWorker(Worker):
                 return
             channel, ticket, batch = message
             for result in batch:
-                wanted, listener = self._listeners.get(channel, (0, None))
-                if listener and wanted == ticket:
+                if channel in self._listeners and self._listeners[channel][0] == ticket:
+                    listener = self._listeners[channel][1]
                     if isinstance(result, Finished):
                         del self._listeners[channel]
                     listener(result)
