@@ -170,7 +170,7 @@ def test_any_projectile_is_saved_as_pearl():
 @pytest.mark.parametrize(
     ("words", "message"),
     [
-        ("--target -500 0", "cannot push the projectile in that direction"),
+        ("--target -500 0", "cannot push the projectile that way"),
         ("--target 9000 0 --max-tnt 5", "with more TNT than 5 a stack"),
         ("--target 900 0 --max-tnt 50 --max-ticks 5", "with more ticks than 5"),
         ("--target 900 0 --min-height 2000", "with another height than y from 2000"),

@@ -99,6 +99,12 @@ def test_a_far_shot_stays_in_the_world_and_replays(saved, tmp_path, capsys):
     assert list(Simulation(load(best)).run().entity("pearl").pos) == shots[0]["pos"]
 
 
+def test_a_target_beyond_the_fall_into_the_void_is_explained(saved):
+    sinking = cannon(Pearl={"Position": point(0, 99.7, 0), "Motion": point(0, 0, 0)})
+    with pytest.raises(InputError, match="would fall out of the world, below y = -128"):
+        aim(saved(sinking), (50_000, 0))
+
+
 def test_one_stack_alone_is_listed_once(saved):
     shots = aim(saved(cannon()), (80, 90), top=20)
     assert any(0 in shot.counts.values() for shot in shots)

@@ -4,6 +4,7 @@ import subprocess
 import sys
 from contextlib import contextmanager, nullcontext
 
+import dask
 import psutil
 import pytest
 from distributed import LocalCluster
@@ -111,7 +112,7 @@ def test_a_worker_needs_no_copy_of_the_schematics(tmp_path):
 
 
 @contextmanager
-def loopback_cluster(workers):
+def loopback_cluster(workers, **options):
     with LocalCluster(
         n_workers=workers,
         threads_per_worker=1,
@@ -119,6 +120,7 @@ def loopback_cluster(workers):
         dashboard_address=None,
         scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
         silence_logs=100,
+        **options,
     ) as started:
         yield started
 
@@ -129,6 +131,16 @@ def test_a_cluster_gives_the_same_rows_though_a_worker_is_killed(on_one_core, tm
         kill = after(3, victim.kill)
         assert outcome(tmp_path, cluster=started.scheduler_address, progress=kill) == on_one_core
         assert not victim.is_running()
+
+
+def test_a_lost_scheduler_is_explained_and_the_sweep_resumes(on_one_core, tmp_path, monkeypatch):
+    monkeypatch.setattr(cluster, "_PATIENCE", 1)
+    hasty = dask.config.set({"distributed.comm.timeouts.connect": "0.5s"})
+    with hasty, loopback_cluster(1, processes=False, protocol="tcp") as started:
+        stop = after(1, lambda: started.sync(started.scheduler.close))
+        with pytest.raises(TicksimError, match="lost the scheduler"):
+            outcome(tmp_path, cluster=started.scheduler_address, progress=stop)
+    assert outcome(tmp_path, jobs=1) == on_one_core
 
 
 def test_a_cluster_with_no_workers_or_no_scheduler_is_explained(monkeypatch):

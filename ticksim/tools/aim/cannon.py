@@ -33,6 +33,11 @@ class Layout:
         return next(spawn for spawn in self.scene.entities if spawn.name == PROJECTILE)
 
     @property
+    def is_held(self) -> bool:
+        """The stacks are explosions at fixed places, as a settings file has them, and no entities."""
+        return isinstance(self.stacks[0], Blast)
+
+    @property
     def has_one_end(self) -> bool:
         """TNT arrives where it explodes and sand where it lands; anything else can be met in any tick."""
         return self.projectile.type in ("tnt", "falling_block")

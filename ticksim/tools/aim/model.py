@@ -74,8 +74,7 @@ def whole_models(layout: Layout, goal: Goal) -> tuple[list[Model], bool]:
     if layout.has_one_end:
         return [], False
     launch = cache(lambda counts: state_at(layout, counts, layout.launch_tick))
-    is_held = layout.direction is not None  # its stacks cannot touch one another
-    if is_held:
+    if layout.is_held:
         none = (0,) * len(goal.max_tnt)
         return [_flown(layout, _response(launch, none, [1] * len(none)), none, goal.max_tnt, goal)], True
     models, is_linear = [], True

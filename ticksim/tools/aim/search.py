@@ -59,7 +59,7 @@ class Search:
             flight = self.flights[layout, counts] = fire(layout, counts, self.goal)
             if flight.miss <= self.goal.max_miss and any(counts):
                 # Two directions share a corner, so one stack alone makes the same shot in both.
-                self._hits.setdefault(flight.arrival if layout.direction else counts, flight)
+                self._hits.setdefault(flight.arrival if layout.is_held else counts, flight)
                 if self.is_linear:
                     return flight
             self._work += sum(counts) + flight.last.tick + _COST_OF_A_SCENE
@@ -82,10 +82,11 @@ class Search:
                     return
                 flight = self._fire(candidate.layout, candidate.counts)
                 was_stopped = flight.last.fate and flight.last.tick <= candidate.tick
-                if abs(flight.miss - candidate.miss) > _AGREEMENT and not was_stopped:
-                    self.is_linear = candidate.layout.direction is not None
-                    if not self.is_linear:
-                        return
+                if abs(flight.miss - candidate.miss) > _AGREEMENT and not (
+                    was_stopped or flight.layout.is_held
+                ):
+                    self.is_linear = False
+                    return
 
     def _try_all(self, layout: Layout) -> None:
         combinations = list(product(*(range(most + 1) for most in self.goal.max_tnt)))

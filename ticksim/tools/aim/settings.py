@@ -26,6 +26,7 @@ _OPPOSITE = {
     "SouthWest": "NorthEast",
     "SouthEast": "NorthWest",
 }
+_USUAL_VERTICAL_TNT = 500
 _SIDE_BEHIND = {"north": "South", "east": "West", "south": "North", "west": "East"}
 _TELLING_KEYS = {"CannonSettings", "Pearl", *(f"{corner}TNT" for corner in _OPPOSITE)}
 _OTHER_SPELLINGS = {
@@ -99,7 +100,8 @@ def cannon_in(
     places = dict(zip(_OPPOSITE, points, strict=True))
     limits = {"red": settings.max_tnt, "blue": settings.max_tnt}
     if settings.vertical_tnt and any(settings.vertical_tnt.vector):
-        places["Vertical"], limits["vertical"] = settings.vertical_tnt, settings.max_vertical_tnt
+        places["Vertical"] = settings.vertical_tnt
+        limits["vertical"] = settings.max_vertical_tnt or _USUAL_VERTICAL_TNT
     centres = {name: (x + at.x, at.y + _centre_above_tnt(), z + at.z) for name, at in places.items()}
     _check_places(centres, pos)
     red, blue = _default_corners(settings)

@@ -76,7 +76,7 @@ def _compass(start: Vec, end: Vec) -> str:
 def _predicted_lag(flight: Flight, scene: Scene) -> float:
     from ticksim.tools.lag import predict
 
-    if flight.layout.direction:
+    if flight.layout.is_held:
         # Lag comes from TNT entities and their chamber. A settings file has neither, so another stands in.
         stand_in = load(bundled_scenes()["pearl_cannon"], game=scene.game)
         [chamber] = cannon_of(stand_in, None, ["red", "blue"]).layouts

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 
+from ticksim.game.catalogue import get_game
 from ticksim.tools.aim.cannon import Counts
 from ticksim.tools.aim.flight import Flight, state_at
 from ticksim.tools.aim.goal import MOST_MISS, MOST_TICKS, MOST_TNT, Goal
@@ -31,7 +32,7 @@ def _reasons(search: Search) -> list[str]:
         return [f"the projectile, at {rounded(idle.pos)}, is out of range of the stacks or hidden from them"]
     if search.flights:
         return [_nearest(search, min(search.flights.values(), key=lambda flight: flight.miss))]
-    return list(_remedies(search)) or ["the stacks cannot push the projectile in that direction"]
+    return list(_remedies(search)) or ["the stacks cannot push the projectile that way, or that far"]
 
 
 def _nearest(search: Search, flight: Flight) -> str:
@@ -49,7 +50,8 @@ def _remedies(search: Search) -> Iterator[str]:
     goal = search.goal
     cheapest = replace(goal, rank="tnt")
     more_tnt = (MOST_TNT,) * len(goal.max_tnt)
-    any_height = replace(cheapest, min_height=-math.inf, max_height=math.inf)
+    void = get_game(search.cannon.layouts[0].scene.game).behaviour.void_y
+    any_height = replace(cheapest, min_height=void, max_height=math.inf)
     heights = f"y from {goal.min_height:g}" + (f" to {goal.max_height:g}" * math.isfinite(goal.max_height))
     single = {
         f"more TNT than {max(goal.max_tnt):,} a stack (--max-tnt)": replace(cheapest, max_tnt=more_tnt),
@@ -57,11 +59,13 @@ def _remedies(search: Search) -> Iterator[str]:
         f"another height than {heights} (--min-height, --max-height)": replace(any_height, rank="miss"),
         "a greater miss (--max-miss)": replace(goal, rank="miss", max_miss=MOST_MISS),
     }
-    together = {"more TNT, ticks and height": replace(any_height, max_tnt=more_tnt, max_ticks=MOST_TICKS)}
-    for liftings in (single, together):
+    unlimited = replace(any_height, max_tnt=more_tnt, max_ticks=MOST_TICKS)
+    for liftings in (single, {"more TNT, ticks and height": unlimited}):
         if found := [line for what, lifted in liftings.items() for line in _example(search, what, lifted)]:
             yield from found
             return
+    if next(iter(search.lattice(replace(unlimited, min_height=-math.inf))), None):
+        yield f"the projectile would fall out of the world, below y = {void:g}, before it got so far"
 
 
 def _example(search: Search, what: str, goal: Goal) -> list[str]:

@@ -1,5 +1,6 @@
 """Workers on other machines, through a Dask scheduler. It gives a dead worker's batches to the others."""
 
+import logging
 from concurrent.futures import CancelledError, Future
 from importlib.util import find_spec
 
@@ -45,7 +46,10 @@ class Cluster:
         from distributed.comm import CommClosedError
 
         is_lost = self._client.status != "running"
+        log = logging.getLogger("distributed.client")
+        was_disabled, log.disabled = log.disabled, True  # it would print the traceback of a reconnection
         self._client.close()
+        log.disabled = was_disabled
         if isinstance(error, KilledWorker):
             raise TicksimError("one batch has killed several workers; are they out of memory?") from None
         if isinstance(error, CancelledError | CommClosedError) or (is_lost and isinstance(error, Exception)):
