@@ -53,7 +53,7 @@ def _refuse(level: Level, news: int, body: Body, cell: Cell) -> None:
         problem = f"the {entity} at {list(cell)} would board a vehicle, and riding is not simulated"
     elif news == News.RIDES_RAIL:
         problem = f"the {entity} is on the {block} at {list(cell)}, and minecarts on rails are not simulated"
-    elif block in level.scene.static:
+    elif block in level.scene.static or level.blocks[cell].air:  # it may have gone since
         return
     else:
         problem = (

@@ -58,6 +58,8 @@ def _plan_run(world: World, is_first: bool, batches: bool) -> int:
         body = world.bodies[world.cursor]
         if world.difficulty == 0 and body.traits & Trait.HOSTILE:
             remove(world, body, Fate.DESPAWNED)
+        if body.kind == Kind.BOAT and not is_present(body) and contents:
+            break  # where removed entities linger, it is solid to the run so far
         if body.lazy or not is_present(body):
             world.cursor = body.next
             if not is_present(body):

@@ -58,6 +58,7 @@ class Simulation:
         self.words = level.entities.words
         self.dropped = level.entities.dropped
         self._is_mid_tick = False
+        weakref.finalize(self, level.dissolve).atexit = False
 
     # Running
 

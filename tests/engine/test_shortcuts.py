@@ -11,6 +11,7 @@ from worlds import SOLIDS, Dice, frames_until_refusal, random_scene
 from ticksim import Blast, Fill, Log, Rules, Scene, Simulation, Spawn
 from ticksim.systems.turns import Turns
 
+LINGERING_BOAT = 1041  # the seed of a rare scene
 NO_DROPS = Rules(do_tile_drops=False)
 
 
@@ -46,7 +47,7 @@ def test_exposure_equals_walking_every_line(seed):
     simulation.explode(Blast(centre, power=8))
     blocks = plain_rules.blocks_of(scene, simulation.game)
     for entity in simulation.entities():
-        if entity.key and entity.id is not None and math.dist(entity.pos, centre) > 0:
+        if 0 < math.dist(entity.pos, centre) < 16 and entity.id is not None:
             assert entity.body.exposure == plain_rules.exposure(blocks, *entity.box, centre), entity
 
 
@@ -86,7 +87,7 @@ def with_a_row_each(scene):
 
 
 @pytest.mark.parametrize("plainly", [one_turn_at_a_time, measuring_every_exposure, with_a_row_each])
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", [*range(60), LINGERING_BOAT])
 def test_shared_work_changes_no_frame(seed, plainly):
     scene = random_scene(seed)
     plain = frames_until_refusal(plainly(scene))

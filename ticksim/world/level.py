@@ -86,6 +86,11 @@ class Level:
         world.explosions_begun = len(world.explosions)
         self.entities.departures_seen = len(world.departed)
 
+    def dissolve(self) -> None:
+        """Let go of the storage now. The systems refer to each other, so Python would free it much later."""
+        for part in (self.blocks, self.entities, self):
+            vars(part).clear()
+
     def attach(self, log: Log) -> None:
         self.log = log
         log.attach(self.world, self.blocks.palette.states)
