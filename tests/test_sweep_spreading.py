@@ -9,8 +9,8 @@ import psutil
 import pytest
 from distributed import LocalCluster
 
-from ticksim import Blast, InputError, Placement, Scene, TicksimError
-from ticksim.tools.sweep import cluster, crew, sweep
+from ticksim import Blast, InputError, Placement, Scene, TicksimError, crew
+from ticksim.tools.sweep import cluster, sweep
 from ticksim.tools.sweep.plan import make_plan
 from ticksim.tools.sweep.work import run_batch
 

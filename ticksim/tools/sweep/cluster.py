@@ -1,19 +1,20 @@
 """Workers on other machines, through a Dask scheduler. It gives a dead worker's batches to the others."""
 
 import logging
+from collections.abc import Callable
 from concurrent.futures import CancelledError, Future
 from importlib.util import find_spec
+from typing import TypeVar
 
 from ticksim.errors import InputError, TicksimError
-from ticksim.tools.sweep.batch import Batch
-from ticksim.tools.sweep.plan import Plan
-from ticksim.tools.sweep.work import run_batch
+
+T = TypeVar("T")
 
 _PATIENCE = 10  # seconds
 
 
 class Cluster:
-    def __init__(self, plan: Plan, address: str) -> None:
+    def __init__(self, address: str) -> None:
         if not find_spec("distributed"):
             raise TicksimError('a cluster needs Dask: pip install "ticksim[cluster]"')
         from distributed import Client
@@ -27,15 +28,15 @@ class Cluster:
         except TimeoutError:
             self._client.close()
             raise TicksimError(f"the scheduler at {address} has no workers") from None
-        self._plan, self._address = plan, address
+        self._address = address
         self._executor = self._client.get_executor(pure=False)
 
     def size(self) -> int:
         """Workers may come and go."""
         return max(1, sum(self._client.nthreads().values()))
 
-    def submit(self, numbers: range) -> "Future[Batch]":
-        future: Future[Batch] = self._executor.submit(run_batch, self._plan, numbers)
+    def submit(self, function: Callable[..., T], *arguments: object) -> "Future[T]":
+        future: Future[T] = self._executor.submit(function, *arguments)
         return future
 
     def __enter__(self) -> "Cluster":

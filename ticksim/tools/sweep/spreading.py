@@ -4,9 +4,9 @@ from collections import deque
 from collections.abc import Generator, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 
+from ticksim.crew import Crew
 from ticksim.tools.sweep.batch import Batch
 from ticksim.tools.sweep.cluster import Cluster
-from ticksim.tools.sweep.crew import Crew
 from ticksim.tools.sweep.plan import Plan
 from ticksim.tools.sweep.work import run_batch
 
@@ -38,20 +38,20 @@ def run_gaps(plan: Plan, gaps: list[range], jobs: int, cluster: str | None) -> G
     """The batches in the order in which they finish."""
     backlog = _Backlog(gaps)
     if backlog.left and (cluster or min(jobs, backlog.left) > 1):
-        with Cluster(plan, cluster) if cluster else Crew(plan, min(jobs, backlog.left)) as workers:
-            yield from _spread(backlog, workers)
+        with Cluster(cluster) if cluster else Crew(min(jobs, backlog.left)) as workers:
+            yield from _spread(plan, backlog, workers)
     while backlog.left:
         yield backlog.learn_from(run_batch(plan, backlog.take(1)))
 
 
-def _spread(backlog: _Backlog, workers: Crew | Cluster) -> Iterator[Batch]:
+def _spread(plan: Plan, backlog: _Backlog, workers: Crew | Cluster) -> Iterator[Batch]:
     running: set[Future[Batch]] = set()
     # On a new machine the first run compiles the kernels, which all workers need not do at once.
     is_first = backlog.left > _RUNS_TO_SPARE * workers.size()
     while backlog.left or running:
         size = workers.size()
         while backlog.left and len(running) < (1 if is_first else 2 * size):
-            running.add(workers.submit(backlog.take(size)))
+            running.add(workers.submit(run_batch, plan, backlog.take(size)))
         done, running = wait(running, 0.5, FIRST_COMPLETED)  # Windows hears no Ctrl-C in an endless wait
         for future in done:
             is_first = False

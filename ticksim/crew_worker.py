@@ -5,20 +5,20 @@ import pickle
 import signal
 import sys
 import traceback
+from importlib import import_module
 
 
 def serve() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Windows, a console's Ctrl-C reaches this process too
-    import ticksim.simulation  # noqa: F401  (loaded while the parent is still busy)
-    from ticksim.tools.sweep.work import run_batch
+    import_module("ticksim.simulation")  # all work needs it, and it loads while the parent is still busy
 
     requests, answers = sys.stdin.buffer, sys.stdout.buffer
     sys.stdout = sys.stderr
     try:
         while True:
-            request = pickle.load(requests)
+            function, arguments = pickle.load(requests)
             try:
-                answer: object = run_batch(*request)
+                answer = function(*arguments)
             except Exception as error:
                 error.add_note(traceback.format_exc())
                 answer = error

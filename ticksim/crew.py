@@ -9,20 +9,24 @@ import pickle
 import subprocess
 import sys
 import threading
+from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from queue import SimpleQueue
+from typing import TypeVar, cast
 
 from ticksim.errors import TicksimError
-from ticksim.tools.sweep.batch import Batch
-from ticksim.tools.sweep.plan import Plan
+
+T = TypeVar("T")
 
 _ATTEMPTS = 3
 
 
 class Crew:
-    def __init__(self, plan: Plan, size: int) -> None:
-        self._plan, self._size = plan, size
+    """A context whose end kills the workers. One that dies earlier is replaced, and its work done again."""
+
+    def __init__(self, size: int) -> None:
+        self._size = size
         self._threads = ThreadPoolExecutor(size)  # each waits on one process
         self._processes: list[subprocess.Popen[bytes]] = []
         self._idle: SimpleQueue[subprocess.Popen[bytes]] = SimpleQueue()
@@ -33,8 +37,9 @@ class Crew:
     def size(self) -> int:
         return self._size
 
-    def submit(self, numbers: range) -> "Future[Batch]":
-        return self._threads.submit(self._have_run, numbers)
+    def submit(self, function: Callable[..., T], *arguments: object) -> "Future[T]":
+        """The function must be importable, and its arguments and result picklable."""
+        return self._threads.submit(self._have_run, function, arguments)
 
     def __enter__(self) -> "Crew":
         return self
@@ -52,10 +57,10 @@ class Crew:
     def _hire(self) -> "subprocess.Popen[bytes]":
         # The worker must find the ticksim that this process found. Idle BLAS threads would only cost it time.
         environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "OPENBLAS_NUM_THREADS": "1"}
-        command = [sys.executable, "-P", "-m", "ticksim.tools.sweep.worker"]
+        command = [sys.executable, "-P", "-m", "ticksim.crew_worker"]
         with self._hiring:
             if self._is_closed:
-                raise TicksimError("the sweep has ended")
+                raise TicksimError("the workers have been dismissed")
             process = subprocess.Popen(
                 command,
                 stdin=subprocess.PIPE,
@@ -66,21 +71,21 @@ class Crew:
             self._processes.append(process)
         return process
 
-    def _have_run(self, numbers: range) -> Batch:
+    def _have_run(self, function: Callable[..., T], arguments: tuple[object, ...]) -> T:
         process = self._idle.get()
         try:
             for _ in range(_ATTEMPTS):
                 assert process.stdin and process.stdout
                 try:
-                    pickle.dump((self._plan, numbers), process.stdin)
+                    pickle.dump((function, arguments), process.stdin)
                     process.stdin.flush()
-                    answer: Batch | Exception = pickle.load(process.stdout)
+                    answer = pickle.load(process.stdout)
                 except (OSError, EOFError, pickle.UnpicklingError):
                     process = self._hire()
                     continue
                 if isinstance(answer, Exception):
                     raise answer
-                return answer
+                return cast(T, answer)
         finally:
             self._idle.put(process)
-        raise TicksimError(f"{_ATTEMPTS} workers died at run {numbers.start + 1:,}; are they out of memory?")
+        raise TicksimError(f"{_ATTEMPTS} workers died on the same work; are they out of memory?")
