@@ -132,3 +132,21 @@ def test_render_clicks_a_block_and_a_trace_marks_blocks_in_motion(open_viewer, t
         driver.press("right")
     assert marked == [False, False, True, True, False, False]
     assert main(["render", str(trace), "--out", str(tmp_path / "a.png"), *click]) == 2
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ('"fuse":29', '"fuse":29000000000', "too large"),
+        ('"pos":[2.5', '"pos":[2.5e300', "too large"),
+        ('"type":"tnt"', '"type":"falling_block","block":"snad"', "did you mean 'sand'"),
+    ],
+)
+def test_a_damaged_trace_is_refused_with_its_tick(cannon, capsys, old, new, message):
+    trace = cannon.with_name("run.jsonl")
+    write_trace(Simulation(load(cannon)), trace)
+    first, rest = trace.read_text().split("\n", 1)
+    trace.write_text(f"{first}\n{rest.replace(old, new)}")
+    assert main(["render", str(trace), "--out", str(cannon.with_name("a.png"))]) == 2
+    error = capsys.readouterr().err
+    assert "run.jsonl: tick 1: " in error and message in error

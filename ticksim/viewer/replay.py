@@ -8,9 +8,11 @@ from typing import Any
 
 import numpy as np
 
+from ticksim.errors import InputError
 from ticksim.files import naming
 from ticksim.game.blocks import Cell, Cuboid
 from ticksim.game.catalogue import Game, get_game
+from ticksim.game.entities import Kind
 from ticksim.game.versions import DEFAULT_VERSION, VERSIONS
 from ticksim.traces.format import Frame
 from ticksim.traces.reading import Trace
@@ -27,6 +29,8 @@ from ticksim.viewer.steps import (
     straight_strides,
 )
 
+_LARGEST = 1e15
+
 
 def replay(path: Path) -> Iterator[Opening | Step]:
     trace = Trace(path)
@@ -40,7 +44,10 @@ def replay(path: Path) -> Iterator[Opening | Step]:
     reader = _Reader(game)
     for frame in trace.frames():
         with naming(f"{path}: tick {frame['tick']}"):
-            step = reader.step(frame)
+            try:
+                step = reader.step(frame)
+            except OverflowError:
+                raise InputError("a number is too large for any run") from None
         yield step
 
 
@@ -66,7 +73,16 @@ class _Reader:
         self._before, self._words_sent = entities, len(self._words)
         cells = [tuple(change["at"]) for change in frame["blocks"]]
         states = [self._game.state(change["block"]).text for change in frame["blocks"]]
-        moment = Moment(entities, np.array(destroyed, np.int64).reshape(-1, 3), self._moving(cells, states))
+        numbers = (
+            entities["pos"],
+            entities["motion"],
+            explosions["pos"],
+            explosions["power"],
+            np.array(cells, np.int32),
+        )
+        if any(np.abs(part).max(initial=0) > _LARGEST for part in numbers):
+            raise OverflowError
+        moment = Moment(entities, np.array(destroyed, np.int32).reshape(-1, 3), self._moving(cells, states))
         return Step(moment, new_words, explosions, strides, cells, states)
 
     def _moving(self, cells: list[Cell], states: list[str]) -> list[tuple[Cell, str, list[Cuboid]]]:
@@ -102,7 +118,9 @@ class _Reader:
 
     def _row(self, number: int, serial: int, record: dict[str, Any]) -> list[Any]:
         facts = self._game.entity_type(record["type"])
-        texts = record.get("name", ""), record["type"], record.get("item") or record.get("block", "")
+        is_block = facts.kind == Kind.FALLING_BLOCK
+        load = self._game.state(record.get("block", "sand")).text if is_block else record.get("item", "")
+        texts = record.get("name", ""), record["type"], load
         words = [self._words.setdefault(text, len(self._words)) for text in texts]
         (x, y, z), half = record["pos"], facts.width / 2
         box = (x - half, y, z - half), (x + half, y + facts.height, z + half)
