@@ -103,8 +103,10 @@ def test_workers_find_the_same_as_one_process(monkeypatch):
     cases = cases_of(write("a.toml", BY_CHANCE), ["all"])
     alone = list(running.run_cases(cases, 20, cores=1))
     monkeypatch.setattr(running, "_SECONDS_ALONE", 0)
-    monkeypatch.setattr(running.Future, "cancel", lambda self: False)  # leave the work to them
+    asked = []
+    monkeypatch.setattr(running.Future, "cancel", lambda self: asked.append(self))  # leave the work to them
     assert list(running.run_cases(cases, 20, cores=2)) == alone
+    assert asked
 
 
 def test_a_golden_trace_notices_a_change(run_test):

@@ -1,12 +1,12 @@
 """Running many cases and seeds, on further cores once the work proves long enough to pay for them."""
 
-import multiprocessing
-import signal
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from concurrent.futures import Future, wait
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 
+from ticksim.crew import Crew
 from ticksim.errors import TicksimError
 from ticksim.testing.cases import Case
 from ticksim.testing.expectations import Failure
@@ -49,17 +49,14 @@ def run_cases(
         # A golden trace alone says nothing about other seeds.
         chosen = range(case.scene.seed, case.scene.seed + (seeds if case.expectations else 1))
         batches += [(case, chosen[start : start + size]) for start in range(0, len(chosen), size)]
-    crew = _Crew(batches, cores - 1)
-    try:
-        outcome = Outcome()
+    with ExitStack() as cleanup:
+        workload, outcome = _Workload(batches, cores - 1, cleanup), Outcome()
         for index, (case, batch) in enumerate(batches):
-            outcome.add(crew.outcome(index))
+            outcome.add(workload.outcome(index))
             advance(len(batch))
             if index + 1 == len(batches) or batches[index + 1][0] is not case:
                 yield case, outcome
                 outcome = Outcome()
-    finally:
-        crew.dismiss()
 
 
 def _run_batch(case: Case, seeds: range, pulse: Callable[[], None] = lambda: None) -> Outcome:
@@ -74,15 +71,14 @@ def _run_batch(case: Case, seeds: range, pulse: Callable[[], None] = lambda: Non
     return outcome
 
 
-class _Crew:
+class _Workload:
     """This process takes the batches from the front, and the workers take them from the back."""
 
-    def __init__(self, batches: list[tuple[Case, range]], workers: int) -> None:
+    def __init__(self, batches: list[tuple[Case, range]], workers: int, cleanup: ExitStack) -> None:
         self._batches = batches
         self._workers = workers
-        self._pool: ProcessPoolExecutor | None = None
+        self._cleanup = cleanup
         self._futures: dict[int, Future[Outcome]] = {}
-        self._strangers = set(multiprocessing.active_children())
         self._current = 0
         self._worked = 0.0
         self._last_pulse = time.monotonic()
@@ -90,12 +86,11 @@ class _Crew:
     def outcome(self, index: int) -> Outcome:
         self._current = index
         future = self._futures.pop(index, None)
-        if future and not future.cancel():
-            try:
-                return future.result()
-            except BrokenExecutor:
-                pass  # its worker was killed, so the batch is run here
-        return _run_batch(*self._batches[index], self._pulse)
+        if not future or future.cancel():
+            return _run_batch(*self._batches[index], self._pulse)
+        while not future.done():
+            wait([future], 0.5)  # Windows hears no Ctrl-C in an endless wait
+        return future.result()
 
     def _pulse(self) -> None:
         if self._workers:
@@ -107,16 +102,7 @@ class _Crew:
     def _hire(self) -> None:
         # Workers are ended abruptly, so they write no files.
         waiting = [i for i in range(self._current + 1, len(self._batches)) if not self._batches[i][0].records]
-        workers, self._workers = min(self._workers, len(waiting), 61), 0  # 61 is the most on Windows
+        workers, self._workers = min(self._workers, len(waiting)), 0
         if workers:
-            ignore_ctrl_c = signal.SIGINT, signal.SIG_IGN
-            self._pool = ProcessPoolExecutor(
-                workers, multiprocessing.get_context("spawn"), signal.signal, ignore_ctrl_c
-            )
-            self._futures = {i: self._pool.submit(_run_batch, *self._batches[i]) for i in reversed(waiting)}
-
-    def dismiss(self) -> None:
-        if self._pool:
-            self._pool.shutdown(wait=False, cancel_futures=True)
-            for worker in set(multiprocessing.active_children()) - self._strangers:
-                worker.terminate()
+            crew = self._cleanup.enter_context(Crew(workers))
+            self._futures = {i: crew.submit(_run_batch, *self._batches[i]) for i in reversed(waiting)}
