@@ -150,3 +150,13 @@ def test_a_damaged_trace_is_refused_with_its_tick(cannon, capsys, old, new, mess
     assert main(["render", str(trace), "--out", str(cannon.with_name("a.png"))]) == 2
     error = capsys.readouterr().err
     assert "run.jsonl: tick 1: " in error and message in error
+
+
+def test_a_block_that_would_stop_the_run_can_be_declared_static(tmp_path, capsys):
+    scene = tmp_path / "hopper.toml"
+    scene.write_text("""blocks = [{ block = "hopper", at = [0, 63, 0] }]
+entities = [{ type = "item", pos = [0.5, 66.0, 0.5] }]""")
+    command = ["render", str(scene), "--out", str(tmp_path / "a.png")]
+    assert main(command) == 2
+    assert "the hopper at [0, 63, 0]" in capsys.readouterr().err
+    assert main([*command, "--static", "hopper"]) == 0

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from ticksim.cli import view
-from ticksim.cli.common import GameOption, SeedOption, TicksOption, UseOption, progress, say
+from ticksim.cli.common import GameOption, SeedOption, StaticOption, TicksOption, UseOption, progress, say
 from ticksim.errors import InputError
 from ticksim.wording import counted
 
@@ -31,6 +31,7 @@ def render(
     size: view.SizeOption = "1280x720",
     stacked: view.StackedOption = False,
     use: UseOption = None,
+    static: StaticOption = None,
     game: GameOption = None,
     seed: SeedOption = None,
     ticks: TicksOption = None,
@@ -47,7 +48,9 @@ def render(
     if explosion and kind == ".gif":
         raise InputError("--explosion is for a PNG")
     overlays, pixels = view.parse_overlays(show), view.parse_size(size)
-    document = view.open_document(scene, game, seed, ticks, use, tick, follow)
+    document = view.open_document(
+        scene, tick, follow, game=game, seed=seed, ticks=ticks, uses=use, static=static
+    )
     pictures = Pictures(Viewer(document, Worker(), pixels, overlays, follow, stacked))
     if kind == ".png":
         say(f"Drew tick {pictures.write_png(out, tick, explosion)} to {out}")

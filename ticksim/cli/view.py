@@ -4,11 +4,19 @@ import os
 import re
 from functools import partial
 from importlib.util import find_spec
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from ticksim.cli.common import GameOption, SeedOption, TicksOption, UseOption, load_with_uses, note
+from ticksim.cli.common import (
+    GameOption,
+    SeedOption,
+    StaticOption,
+    TicksOption,
+    UseOption,
+    load_with_uses,
+    note,
+)
 from ticksim.errors import InputError, TicksimError, did_you_mean
 from ticksim.viewer.overlays import DEFAULT_OVERLAYS, Overlay
 
@@ -42,6 +50,7 @@ def view(
     size: SizeOption = "1280x720",
     stacked: StackedOption = False,
     use: UseOption = None,
+    static: StaticOption = None,
     game: GameOption = None,
     seed: SeedOption = None,
     ticks: TicksOption = None,
@@ -58,7 +67,7 @@ def view(
     from ticksim.viewer.worker import BackgroundWorker
 
     overlays, pixels = parse_overlays(show), parse_size(size)
-    document = open_document(scene, game, seed, ticks, use, tick, follow)
+    document = open_document(scene, tick, follow, game=game, seed=seed, ticks=ticks, uses=use, static=static)
     open_display(pixels, document.path.name)
     worker = BackgroundWorker()
     try:
@@ -78,22 +87,14 @@ def require(command: str, *modules: str) -> None:
         raise TicksimError(f'`{command}` needs {needs}. Install the extra: pip install "ticksim[viewer]"')
 
 
-def open_document(
-    name: str,
-    game: str | None,
-    seed: int | None,
-    ticks: int | None,
-    uses: list[tuple[int, int, int]] | None,
-    tick: int | None,
-    follow: str | None,
-) -> "Document":
+def open_document(name: str, tick: int | None, follow: str | None, **changes: Any) -> "Document":
+    """`changes` are the options of `load_with_uses`."""
     from ticksim.viewer.document import Document
 
-    document = Document(name, partial(load_with_uses, game=game, seed=seed, ticks=ticks, uses=uses))
-    if document.is_trace and (uses or (game, seed, ticks) != (None, None, None)):
-        raise InputError(
-            f"{name}: a trace is a finished run; --use, --game, --seed and --ticks are for scenes"
-        )
+    document = Document(name, partial(load_with_uses, **changes))
+    if document.is_trace and any(value not in (None, []) for value in changes.values()):
+        options = "--use, --static, --game, --seed and --ticks"
+        raise InputError(f"{name}: a trace is a finished run; {options} are for scenes")
     if scene := document.scene:
         if tick is not None and tick > scene.ticks:
             raise InputError(f"--tick {tick}: the run ends at tick {scene.ticks}")
