@@ -1,6 +1,6 @@
 """The recorded benchmark scenes, beside the game's times: python benchmarks/game.py [SCENE...]
 
-Each figure is the ticks alone: the median of several runs, in the slowest version, against the game's fastest.
+Times are medians of the ticks alone. The ratio sets ticksim's slowest version against the game's fastest.
 """
 
 import csv

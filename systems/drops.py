@@ -16,7 +16,7 @@ from ticksim.world.level import Level
 _LARGEST_PILE = 16
 
 
-@dataclass
+@dataclass(eq=False)
 class _Pile:
     item: str
     count: int
@@ -25,12 +25,15 @@ class _Pile:
 
 def _top_up(unfinished: list[_Pile], item: str, count: int) -> int:
     """Add to the earlier piles, oldest first, and return what is left."""
-    most = min(_LARGEST_PILE, stack_size(item))
-    for pile in unfinished:
-        if pile.count + count <= stack_size(item):
-            moved = max(0, min(count, most - pile.count))
-            pile.count, count = pile.count + moved, count - moved
-    unfinished[:] = [pile for pile in unfinished if pile.count < most]
+    stack = stack_size(item)
+    for pile in unfinished[:]:
+        if pile.count + count <= stack:
+            room = max(0, min(_LARGEST_PILE, stack) - pile.count)
+            if count < room:
+                pile.count += count
+                return 0
+            pile.count, count = pile.count + room, count - room
+            unfinished.remove(pile)
     return count
 
 
@@ -42,9 +45,7 @@ class Drops(esper.Processor):
         survival, by_entity = single(1 / explosion.power) if explosion.decays else 1.0, explosion.by_entity
         piles: list[_Pile] = []
         unfinished: dict[str, list[_Pile]] = defaultdict(list)
-        for entity, (block, destroyed) in sorted(
-            esper.get_components(Block, Destroyed), key=lambda found: found[0]
-        ):
+        for entity, (block, destroyed) in sorted(esper.get_components(Block, Destroyed)):
             esper.delete_entity(entity, immediate=True)
             for item, count in roll_block(destroyed.state, level.random, survival, by_entity):
                 if left := _top_up(unfinished[item], item, count):

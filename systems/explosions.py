@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import esper
 
 from ticksim.compiled import compiled, kernel
-from ticksim.systems.rays import most_selected
+from ticksim.physics.rays import most_selected
 from ticksim.systems.system import ACTS, TurnSystem
 from ticksim.world.geometry import same_point
 from ticksim.world.level import Level

@@ -1,203 +1,91 @@
-"""The 1352 rays that select the cells an explosion destroys."""
+"""Casts the rays of an explosion. A ray that can select nothing is not followed, unless it is logged."""
 
 import math
-from functools import cache
-from itertools import product
-from typing import Any
 
 import esper
-import numpy as np
-from numpy.typing import NDArray
 
 from ticksim.compiled import compiled, kernel
-from ticksim.compiled.records import dtype_of
-from ticksim.game.blocks import Cell
-from ticksim.game.versions import single
-from ticksim.limits import WORLD_RADIUS
-from ticksim.world.chance import JAVA_INCREMENT, JAVA_MASK, JAVA_MULTIPLIER, java_next, java_state
-from ticksim.world.events import Explosion, Stop
-from ticksim.world.facts import SOFT_BELOW, Facts, Is, Layer, absorption
+from ticksim.physics.rays import (
+    FADE,
+    RAYS,
+    STEP,
+    absorbed,
+    clear_marks,
+    directions,
+    follow_ray,
+    is_in_world,
+    is_ordinary,
+    most_samples,
+    starting_strength,
+)
+from ticksim.world.chance import java_next, java_state
+from ticksim.world.events import Explosion
+from ticksim.world.facts import SOFT_BELOW, Layer, absorption
 from ticksim.world.geometry import (
     NO_CELLS,
+    ZERO,
     Box,
     Span,
-    Vec,
     X,
     Y,
     Z,
-    add,
     cell_of,
     cells_of,
     corner_of,
-    f32,
+    cube_at,
     grown,
     highest,
     is_empty,
+    length_squared,
     lowest,
     offset,
-    same_cell,
+    scale,
     section_of,
+    shifted,
     subtract,
     times,
+    volume,
 )
-from ticksim.world.grid import extent_of, facts_at, row_in, section_at, state_in
+from ticksim.world.grid import ROOM_FOR_CELLS, extent_of, facts_at, find_cells, may_hold, section_at
 from ticksim.world.level import Level
 from ticksim.world.log import follows_explosion
-from ticksim.world.state import Direction, Section, World
+from ticksim.world.state import Direction, World
 
-RAYS = 1352
-STEP = single(0.3)
-FADE = single(0.22500001)  # what every sample takes from a ray
 _LARGEST_DRAW = 1 - 2.0**-24
-_NO_RESISTANCE, _WATER = absorption(0.0), absorption(SOFT_BELOW)
-_MARK_ABOVE = 16  # a shift: air has no section to be marked in, so the block below it stands in
-
-
-@cache
-def directions() -> NDArray[Any]:
-    """Towards the points on the surface of a grid of 16 a side, in the order in which they draw strengths."""
-    coordinates = np.array([single(single(n / 15) * 2 - 1) for n in range(16)])
-    aims = coordinates[[point for point in product(range(16), repeat=3) if 0 in point or 15 in point],]
-    x, y, z = aims.T
-    table = np.zeros(RAYS, dtype_of(Direction))
-    table["step"] = aims / np.sqrt(x * x + y * y + z * z)[:, None] * STEP
-    table["pace"] = 1 / table["step"]
-    jumps = [(JAVA_MULTIPLIER, JAVA_INCREMENT)]
-    while len(jumps) < RAYS:
-        multiplier, increment = jumps[-1]
-        jumps.append(
-            (
-                multiplier * JAVA_MULTIPLIER & JAVA_MASK,
-                increment * JAVA_MULTIPLIER + JAVA_INCREMENT & JAVA_MASK,
-            )
-        )
-    table["multiplier"], table["increment"] = zip(*jumps, strict=True)
-    return table
-
-
-@compiled
-def starting_strength(power: float, draw: float) -> float:
-    return f32(power * f32(f32(0.7) + f32(draw * f32(0.6))))
-
-
-@compiled
-def _most_samples(power: float) -> int:
-    return math.floor(1.31 * power / FADE) + 1
-
-
-@compiled
-def most_selected(power: float) -> int:
-    return RAYS * _most_samples(power)
-
-
-@compiled
-def _is_ordinary(explosion: Explosion) -> bool:
-    """Whether its rays meet blocks as those of primed TNT do."""
-    is_special = explosion.fire or explosion.is_wind or explosion.spares_rails
-    return not is_special and explosion.most_absorption == math.inf and explosion.centre_absorption == 0
-
-
-@compiled
-def _is_spared_rail(world: World, explosion: Explosion, facts: Facts, cell: Cell) -> bool:
-    return (
-        explosion.spares_rails and (facts.flags | facts_at(world, offset(cell, 0, 1, 0)).flags) & Is.RAIL != 0
-    )
-
-
-@compiled
-def _absorbed(world: World, explosion: Explosion, facts: Facts, cell: Cell) -> float:
-    if explosion.centre_absorption > 0 and same_cell(cell, cell_of(explosion.pos)):
-        return explosion.centre_absorption
-    if explosion.is_wind:
-        return facts.absorption if facts.flags & Is.WINDPROOF else 0.0
-    if facts.flags & Is.BLOCK and _is_spared_rail(world, explosion, facts, cell):
-        return _NO_RESISTANCE
-    return (
-        facts.absorption if facts.flags & Is.SKULLPROOF else min(facts.absorption, explosion.most_absorption)
-    )
-
-
-@compiled
-def _is_first_mark(world: World, section: Section, cell: Cell, shift: int) -> bool:
-    row, bit = row_in(section, cell[Y], cell[Z]), 1 << (cell[X] & 15) + shift
-    is_first = world.marks[row] & bit == 0
-    world.marks[row] |= bit
-    return is_first
-
-
-@compiled
-def _select(world: World, explosion: Explosion, section: Section, cell: Cell, state: int) -> None:
-    facts = world.facts[state]
-    if facts.flags & Is.BLOCK == 0:
-        below = offset(cell, 0, -1, 0)
-        may_burn = explosion.fire and facts_at(world, below).flags & Is.BLOCK != 0
-        if may_burn and _is_first_mark(world, section_at(world, section_of(below)), below, _MARK_ABOVE):
-            world.reached.append(cell)
-    elif explosion.is_wind:
-        if _is_first_mark(world, section, cell, 0):
-            world.reached.append(cell)
-    elif (
-        explosion.breaks_blocks
-        and not _is_spared_rail(world, explosion, facts, cell)
-        and _is_first_mark(world, section, cell, 0)
-    ):
-        world.destroyed.append(Stop(state, cell))
-
-
-@compiled
-def _is_in_world(world: World, cell: Cell) -> bool:
-    is_within_height = world.rules.min_y <= cell[Y] <= world.rules.max_y
-    return (
-        is_within_height and min(cell[X], cell[Z]) >= -WORLD_RADIUS and max(cell[X], cell[Z]) < WORLD_RADIUS
-    )
-
-
-@compiled
-def _follow_ray(
-    world: World,
-    explosion: Explosion,
-    section: Section,
-    step: Vec,
-    strength: float,
-    most: int,
-    is_logged: bool,
-) -> None:
-    """Take at most `most` samples, from the centre and its section on."""
-    point = last = explosion.pos
-    position, samples, is_ordinary = section_of(cell_of(point)), 0, _is_ordinary(explosion)
-    while strength > 0 and samples < most:
-        cell, last, samples = cell_of(point), point, samples + 1
-        if is_logged and world.rules.rays_end_at_world_limits and not _is_in_world(world, cell):
-            break
-        if not same_cell(section_of(cell), position):
-            position = section_of(cell)
-            section = section_at(world, position)
-        state = state_in(world, section, cell)
-        if state != 0 or not is_ordinary:
-            facts = world.facts[state]
-            absorbed = facts.absorption if is_ordinary else _absorbed(world, explosion, facts, cell)
-            strength = f32(strength - absorbed)
-            if strength > 0:
-                _select(world, explosion, section, cell, state)
-        strength = f32(strength - FADE)
-        point = add(point, step)
-    if is_logged:
-        ray = world.rays.add()
-        ray.explosion, ray.end, ray.samples = explosion.number, last, samples
+_WATER = absorption(SOFT_BELOW)
 
 
 @compiled
 def _cells_at_stake(world: World, explosion: Explosion) -> Span:
     """A span around all the cells that this explosion might select to any effect."""
     centre, strongest = cell_of(explosion.pos), starting_strength(explosion.power, _LARGEST_DRAW)
-    is_outside = world.rules.rays_end_at_world_limits and not _is_in_world(world, centre)
+    is_outside = world.rules.rays_end_at_world_limits and not is_in_world(world, centre)
     is_idle = not (explosion.breaks_blocks or explosion.fire or explosion.is_wind)
-    if is_outside or is_idle or strongest <= _absorbed(world, explosion, facts_at(world, centre), centre):
+    if is_outside or is_idle or strongest <= absorbed(world, explosion, facts_at(world, centre), centre):
         return NO_CELLS
-    if not _is_ordinary(explosion) or strongest > _WATER:
+    if not is_ordinary(explosion) or strongest > _WATER:
         return Span(world.occupied.lo, offset(world.occupied.hi, 0, 1, 0))
-    reach = grown(Box(explosion.pos, explosion.pos), _most_samples(explosion.power) * STEP)
+    reach = grown(Box(explosion.pos, explosion.pos), most_samples(explosion.power) * STEP)
     return extent_of(world, Layer.SOFT, cells_of(reach))
+
+
+@compiled
+def _strength_needed(world: World, explosion: Explosion, cells: Span) -> float:
+    """No weaker ray breaks any block at stake, even through air alone. Worth asking in a hollow."""
+    centre = explosion.pos
+    spares_hard = is_ordinary(explosion) and starting_strength(explosion.power, _LARGEST_DRAW) <= _WATER
+    nearby = cells_of(grown(Box(centre, centre), explosion.power / 2))
+    if not spares_hard or volume(cells) > ROOM_FOR_CELLS or may_hold(world, Layer.SOFT, nearby):
+        return 0.0
+    least = math.inf
+    for index in range(find_cells(world, Layer.SOFT, cells)):
+        cell = world.found_cells[index]
+        cube = cube_at(cell)
+        gap = highest(highest(subtract(cube.lo, centre), subtract(centre, cube.hi)), ZERO)
+        faded = math.sqrt(length_squared(gap)) * (FADE / STEP)
+        if faded < least:
+            least = min(least, faded + facts_at(world, cell).absorption)
+    return least - 0.001
 
 
 @compiled
@@ -209,11 +97,6 @@ def _samples_to_pass(stake: Box, direction: Direction) -> int:
     return math.floor(min(last, 1e6)) + 1 if last >= max(enters[X], enters[Y], enters[Z], 0.0) else 0
 
 
-@compiled
-def _clear_marks(world: World, cell: Cell) -> None:
-    world.marks[row_in(section_at(world, section_of(cell)), cell[Y], cell[Z])] = 0
-
-
 @kernel
 def _cast_rays(world: World) -> int:
     explosion = world.explosions[world.explosions_begun - 1]
@@ -223,17 +106,15 @@ def _cast_rays(world: World) -> int:
     if is_empty(cells) and not is_logged:
         return 0
     # A ray that broke nothing breaks nothing when it is weaker, as long as the centre and the blocks stay.
-    is_known = world.rays_epoch == world.epoch and _is_ordinary(explosion) and not is_logged
-    world.rays_epoch = world.epoch if _is_ordinary(explosion) and explosion.breaks_blocks else 0
-    stake = Box(
-        subtract(corner_of(cells.lo), explosion.pos),
-        subtract(corner_of(offset(cells.hi, 1, 1, 1)), explosion.pos),
+    is_known = world.rays_epoch == world.epoch and is_ordinary(explosion) and not is_logged
+    world.rays_epoch = world.epoch if is_ordinary(explosion) and explosion.breaks_blocks else 0
+    stake = shifted(
+        Box(corner_of(cells.lo), corner_of(offset(cells.hi, 1, 1, 1))), scale(explosion.pos, -1.0)
     )
     stake = grown(stake, 1e-4)  # for the rounding of repeated steps
-    first_state, home = (
-        java_state(world.seed, explosion.number),
-        section_at(world, section_of(cell_of(explosion.pos))),
-    )
+    first_state = java_state(world.seed, explosion.number)
+    home = section_at(world, section_of(cell_of(explosion.pos)))
+    too_weak = 0.0 if is_logged or is_known else _strength_needed(world, explosion, cells)
     for index in range(RAYS):
         direction = world.directions[index]
         draw = (java_next(first_state, direction.multiplier, direction.increment) >> 24) * 2.0**-24
@@ -241,15 +122,13 @@ def _cast_rays(world: World) -> int:
         if is_known and strength <= direction.spent:
             continue
         direction.spent = strength
-        most = _most_samples(explosion.power) if is_logged else _samples_to_pass(stake, direction)
+        if strength < too_weak:
+            continue
+        most = most_samples(explosion.power) if is_logged else _samples_to_pass(stake, direction)
         if most > 0:
-            _follow_ray(world, explosion, home, direction.step, strength, most, is_logged)
+            follow_ray(world, explosion, home, direction.step, strength, most, is_logged)
     explosion.destroyed = len(world.destroyed) - explosion.first_destroyed
-    for index in range(explosion.first_destroyed, len(world.destroyed)):
-        _clear_marks(world, world.destroyed[index].cell)
-    for index in range(len(world.reached)):
-        _clear_marks(world, world.reached[index])
-        _clear_marks(world, offset(world.reached[index], 0, -1, 0))
+    clear_marks(world, explosion)
     return explosion.destroyed + len(world.reached)
 
 

@@ -1,5 +1,6 @@
 """The selected blocks go, in random order. TNT among them is lit: the chain reaction."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import esper
@@ -22,7 +23,7 @@ _SHAPE_RING = tuple(STEPS[side] for side in SHAPE_ORDER)
 _ITSELF_AND_NEIGHBOURS = ((0, 0, 0), *_RING)
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Destroyed:
     """The component of a block that an explosion has removed, until the drops system has dealt with it."""
 
@@ -80,12 +81,17 @@ def _remove_inert(world: World, stirred: _Stirred, first: int, shuffles: bool) -
     return len(destroyed)
 
 
+def _listed(blocks: Table[Stop]) -> Iterable[tuple[Cell, int]]:
+    if not blocks:
+        return ()
+    xs, ys, zs = blocks.array["cell"].T.tolist()
+    return zip(zip(xs, ys, zs, strict=True), blocks.array["state"].tolist(), strict=True)
+
+
 def _leave_behind(level: Level, cell: Cell, state: BlockState, is_carried: bool) -> None:
     if state.name == "tnt" and not is_carried:
-        tnt, explosion = (
-            level.entities.prime_tnt(cell, fuse=10 + int(level.random.random() * 20)),
-            level.explosion,
-        )
+        tnt = level.entities.prime_tnt(cell, fuse=10 + int(level.random.random() * 20))
+        explosion = level.explosion
         if explosion.has_culprit:
             tnt.has_culprit, tnt.culprit = True, explosion.culprit
     elif level.scene.rules.do_tile_drops:
@@ -121,19 +127,14 @@ class Removal(esper.Processor):
                 level.blocks.catch_up(world.destroyed, first, stopped)
             if stirred.blocks:
                 self._book_stirred(states)
-            for index in range(len(world.spoils)):
-                state, cell = world.spoils[index]
+            for cell, state in _listed(world.spoils):
                 _leave_behind(level, cell, states[state], is_carried=False)
             if stopped < end:
                 self._remove_with_updates(level, world.destroyed[stopped].cell)
             first = stopped + 1
 
     def _book_stirred(self, states: list[BlockState]) -> None:
-        rows = self._stirred.blocks.array
-        xs, ys, zs = rows["cell"].T.tolist()
-        for cell, state in dict(
-            zip(zip(xs, ys, zs, strict=True), rows["state"].tolist(), strict=True)
-        ).items():
+        for cell, state in dict(_listed(self._stirred.blocks)).items():
             self._updates.components[states[state]].book(cell, states[state])
 
     def _remove_with_updates(self, level: Level, cell: Cell) -> None:

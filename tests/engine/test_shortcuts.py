@@ -59,14 +59,17 @@ def test_skipped_rays_would_have_broken_nothing(seed):
     walls = [Fill("obsidian", from_=(x - 9, y - 1, z - 9), to=(x + 9, y - 1, z + 9))] * (seed % 2)
     terrain = dice.terrain(("stone", "dirt", "obsidian", "end_stone"), 40) + walls
     scene = Scene(game=dice.game, seed=seed, rules=NO_DROPS, blocks=terrain)
-    scene.explosions = [Blast(centre, power, count=12)]
+    nudged = [(centre[0] + index / 100, *centre[1:]) for index in range(6)]
+    scene.explosions = [Blast(centre, power, count=8), *(Blast(pos, power) for pos in nudged)]
     simulation = Simulation(scene)
     blocks = plain_rules.blocks_of(scene, simulation.game)
     for number, explosion in enumerate(simulation.frame()["explosions"]):
-        cells = plain_rules.destroyed(blocks, centre, plain_rules.ray_strengths(seed, number, power))
+        cells = plain_rules.destroyed(
+            blocks, explosion["pos"], plain_rules.ray_strengths(seed, number, power)
+        )
         assert list(map(tuple, explosion["destroyed"])) == cells
         blocks = {cell: state for cell, state in blocks.items() if cell not in cells}
-    assert number == 11
+    assert number == 13
 
 
 def one_turn_at_a_time(scene):

@@ -1,7 +1,7 @@
 """Where compiled kernels are kept between runs.
 
 Numba's own cache misses a change in a function that a kernel calls from another file, and a stale kernel
-is a silently wrong result. So this one lives in a folder named after all the sources that kernels are made of.
+is a silently wrong result. So this one lives in a folder named after all the sources of the kernels.
 """
 
 import hashlib

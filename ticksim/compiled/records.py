@@ -111,7 +111,7 @@ class Record:
 
 
 class Table(Generic[Item]):
-    """A list in NumPy storage. Only Python can make it grow, so it reserves room before a kernel adds to it."""
+    """A list in NumPy storage. Only Python can make it grow, so it reserves room for what kernels add."""
 
     def __init__(self, item: Any, header: memoryview | None = None) -> None:
         self.item = item

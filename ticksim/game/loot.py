@@ -1,5 +1,6 @@
 """What blocks and mobs drop."""
 
+from functools import cache
 from random import Random
 
 from ticksim.game.blocks import BlockState, Loot
@@ -46,16 +47,22 @@ def _roll_count(entry: Loot, random: Random) -> int:
     return random.choices(list(entry.counts), list(entry.counts.values()))[0]
 
 
+@cache
+def _table(state: BlockState, by_entity: bool) -> tuple[list[Loot], bool]:
+    """What may drop, and whether just one of those does."""
+    listed = _CARRIED_TNT if state.name == "tnt" else state.loot
+    entries = [entry for entry in listed if by_entity or not entry.needs_entity]
+    return entries, _are_alternatives(entries)
+
+
 def roll_block(state: BlockState, random: Random, survival: float, by_entity: bool) -> list[tuple[str, int]]:
     """A block's loot, where what an explosion thins out survives with the chance `survival`."""
-    table = _CARRIED_TNT if state.name == "tnt" else state.loot
-    entries = [entry for entry in table if by_entity or not entry.needs_entity]
-    if _are_alternatives(entries):
-        rolled = [(random.choices(entries, [entry.counts[1] for entry in entries])[0], 1)]
-    else:
-        rolled = [(entry, _roll_count(entry, random)) for entry in entries]
+    entries, just_one = _table(state, by_entity)
+    if just_one:
+        entries = random.choices(entries, [entry.counts[1] for entry in entries])
     drops = []
-    for entry, count in rolled:
+    for entry in entries:
+        count = 1 if just_one else _roll_count(entry, random)
         if survival < 1 and entry.decay == "explosion_decay":
             count = sum(random.random() <= survival for _ in range(count))
         elif survival < 1 and entry.decay == "survives_explosion" and random.random() > survival:

@@ -12,11 +12,11 @@ from ticksim.game.blocks import BlockState
 from ticksim.game.catalogue import get_game
 from ticksim.game.sources import SOURCES, Source
 from ticksim.game.versions import DEFAULT_VERSION, single
+from ticksim.physics import rays
 from ticksim.scene import entries
 from ticksim.scene.decoding import decode, to_document
 from ticksim.scene.model import Armor, Blast, Scene, Spawn
 from ticksim.simulation import Simulation
-from ticksim.systems import rays
 from ticksim.tools.plotting import figure
 from ticksim.world.facts import Is, absorption, flags_of
 from ticksim.world.log import Log

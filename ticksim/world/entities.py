@@ -233,8 +233,8 @@ class Entities:
         rows = self._world.bodies.array
         present = rows["fate"] == 0
         (slots,) = (present & rows["traced"] if traced_only else present).nonzero()
-        order: NDArray[np.intp] = rows["serial"][slots].argsort(kind="stable")
-        return slots[order]
+        in_order: NDArray[np.intp] = slots[rows["serial"][slots].argsort(kind="stable")]
+        return in_order
 
     def individuals(self, name: str | None = None, type_name: str | None = None) -> list[Entity]:
         """The matching entities, each with a row and an esper entity of its own."""
