@@ -87,10 +87,11 @@ def test_inspect_lists_what_could_stop_a_run(ticksim, tmp_path):
     assert 'static = ["arrow"]' in ticksim("run", path, code=2)
 
 
-def test_inspect_needs_no_kernels(tmp_path):
+def test_inspect_compiles_nothing(tmp_path, monkeypatch):
+    monkeypatch.setenv("TICKSIM_CACHE", str(tmp_path / "kernels"))
     path = write(tmp_path / "a.schem", sponge((1, 1, 1), {ORIGIN: "piston"}))
-    script = "import sys, ticksim.cli as cli; sys.exit(cli.main(sys.argv[1:]) or 'numba' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", script, "inspect", path], check=False).returncode == 0
+    done = subprocess.run([sys.executable, "-m", "ticksim", "inspect", path], capture_output=True, check=True)
+    assert b"piston" in done.stdout and b"compiling" not in done.stderr
 
 
 @pytest.mark.parametrize("command", ["run", "inspect", "export"])
