@@ -20,6 +20,11 @@ if TYPE_CHECKING:
         Use,
     )
     from ticksim.simulation import Simulation
+    from ticksim.tools.aim import aim
+    from ticksim.tools.blast import blast
+    from ticksim.tools.explain import explain
+    from ticksim.tools.lag import predict
+    from ticksim.tools.sweep import sweep
     from ticksim.world.blocks import Block
     from ticksim.world.components import Entity, Fuse, Health, Motion, Position
     from ticksim.world.log import Log
@@ -30,6 +35,11 @@ _NAMES_BY_MODULE = {
     "scene.loading": "load",
     "scene.model": "Armor Blast Chunks Commands Expect Fill Placement Rules Scene Spawn Use",
     "simulation": "Simulation",
+    "tools.aim": "aim",
+    "tools.blast": "blast",
+    "tools.explain": "explain",
+    "tools.lag": "predict",
+    "tools.sweep": "sweep",
     "world.blocks": "Block",
     "world.components": "Entity Fuse Health Motion Position",
     "world.log": "Log",
@@ -58,7 +68,12 @@ __all__ = [
     "Spawn",
     "TicksimError",
     "Use",
+    "aim",
+    "blast",
+    "explain",
     "load",
+    "predict",
+    "sweep",
 ]
 
 

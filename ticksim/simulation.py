@@ -127,8 +127,7 @@ class Simulation:
         return found[0]
 
     def add_component(self, entity: Entity, component: object) -> None:
-        if entity.body.fate != Fate.PRESENT:
-            raise InputError(f"{entity} has left the world")
+        self._require_present(entity)
         with self.esper:
             esper.add_component(entity.key, component)
 
@@ -139,7 +138,12 @@ class Simulation:
         with self._editing():
             self.level.entities.spawn(spawn, spawn.count, has_id=False)
 
+    def _require_present(self, entity: Entity) -> None:
+        if not self.level.entities.holds(entity):
+            raise InputError(f"{entity} has left the world, or belongs to another simulation")
+
     def remove(self, entity: Entity) -> None:
+        self._require_present(entity)
         with self._editing():
             self.level.entities.remove(entity.body, Fate.DESPAWNED)
 

@@ -20,6 +20,10 @@ def yard(*entities, **keys):
     return Simulation(Scene(blocks=[FLOOR, *keys.pop("blocks", ())], entities=list(entities), **keys))
 
 
+def test_every_public_name_is_there():
+    assert [getattr(ticksim, name).__name__ for name in ticksim.__all__] == ticksim.__all__
+
+
 def test_run_step_and_frames_end_alike():
     scene = ticksim.load("water_cannon", ticks=110)
     stepped = Simulation(scene)
@@ -62,6 +66,14 @@ def test_an_entity_that_is_gone_shows_its_last_state_and_takes_no_change():
         shot.motion = (0, 1, 0)
     with pytest.raises(InputError, match="did you mean 'shot'"):
         simulation.entity("shto")
+
+
+def test_an_entity_of_another_simulation_is_refused():
+    one, other = (yard(Spawn("tnt", (0.5, 64, 0.5))) for _ in range(2))
+    with pytest.raises(InputError, match="another simulation"):
+        one.remove(other.entities()[0])
+    one.remove(one.entities()[0])
+    assert (len(one.entities()), len(other.entities())) == (0, 1)
 
 
 @pytest.mark.parametrize("value", [(0, float("nan"), 0), (1e300, 0, 0)])

@@ -103,9 +103,9 @@ class Blocks(dict[Cell, BlockState]):
                 self.store((x, y, z), state)
             return
         number = self.palette.number(state)
-        if number:
-            xs, ys, zs = (range(a >> 4, (b >> 4) + 1) for a, b in zip(lo, hi, strict=True))
-            self._allocate(set(product(xs, ys, zs)) - self._sections)
+        xs, ys, zs = (range(a >> 4, (b >> 4) + 1) for a, b in zip(lo, hi, strict=True))
+        if number and (missing := set(product(xs, ys, zs)) - self._sections):
+            self._allocate(missing)
         _fill(self._world, lo, hi, number)
         self.clear()
 

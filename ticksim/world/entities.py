@@ -1,31 +1,28 @@
-"""Python's side of the entities: making them, finding them, and keeping esper in step with the rows."""
+"""Python's side of the entities: making them and finding them."""
 
 import math
 from collections import Counter
 from random import Random
-from typing import Any
 
-import esper
 import numpy as np
 from numpy.typing import NDArray
 
-from ticksim.compiled import Table, kernel
+from ticksim.compiled import kernel
 from ticksim.game import loot
-from ticksim.game.armor import ARMOR, SLOTS
 from ticksim.game.blocks import BlockState, Cell
 from ticksim.game.catalogue import Game
-from ticksim.game.entities import EVERY_KIND, LIVING, Kind, Trait, traits_of
-from ticksim.game.items import stack_size
+from ticksim.game.entities import EVERY_KIND, Kind, Trait
 from ticksim.game.sines import sine_and_cosine
 from ticksim.game.versions import single
-from ticksim.scene.model import Armor, Scene, Spawn
+from ticksim.scene.model import Scene, Spawn
 from ticksim.world import chance, lookup, roster
 from ticksim.world.body import Body, Fate
-from ticksim.world.components import Entity, Fuse, Health, Motion, Position
+from ticksim.world.components import Entity
 from ticksim.world.geometry import ZERO, Box, Vec
+from ticksim.world.mirror import Mirror
+from ticksim.world.outfitting import DEFAULT_FUSE, Outfitter
 from ticksim.world.state import World
 
-DEFAULT_FUSE = 80
 SPARE_EXPLOSIONS = 4  # more than one turn can queue
 SPARE_NOTICES = 2048  # more cells than one entity can touch
 _STACKABLE = Kind.TNT | Kind.FALLING_BLOCK | Kind.PROJECTILE  # the others are told apart by their numbers
@@ -44,31 +41,22 @@ def _unstack(world: World, stack: Body) -> None:
 
 class Entities:
     def __init__(self, world: World, game: Game, scene: Scene, random: Random) -> None:
-        self.words = [""]  # names, types and items, which rows hold by index
+        self._outfitter = Outfitter(world, game, scene.watch)
+        self.words = self._outfitter.words
+        self._mirror = Mirror(world, self.words)
         self.dropped: Counter[str] = Counter()
         self._world = world
         self._game = game
         self._scene = scene
         self._random = random
-        self._word_numbers = {"": 0}
-        self._prototypes: dict[str, int] = {}
-        self._views: dict[int, Entity] = {}  # by esper entity
-        self._watched = None if scene.watch is None else set(scene.watch)
         self._next_id = 0
         self._primed = 0
         self._room = 0
         self.departures_seen = 0
         world.next_serial = 1
         world.buckets.extend_with_zeros(lookup.BUCKETS)
-        world.armor.extend_with_zeros(len(SLOTS))  # worn by whoever wears nothing
         world.bodies.add().fate = Fate.DESPAWNED
         self.make_room(0)
-
-    def word(self, text: str) -> int:
-        if text not in self._word_numbers:
-            self._word_numbers[text] = len(self.words)
-            self.words.append(text)
-        return self._word_numbers[text]
 
     def make_room(self, more_rows: int) -> None:
         """Reserve all that kernels may add before Python next has a say."""
@@ -87,96 +75,22 @@ class Entities:
 
     # Making entities
 
-    def _prototype(self, type_name: str) -> int:
-        if type_name not in self._prototypes:
-            facts, world, rules = self._game.entity_type(type_name), self._world, self._game.behaviour
-            self._prototypes[type_name] = len(world.prototypes)
-            body = world.prototypes.add()
-            assert facts.kind is not None
-            body.kind, body.type, body.traits, body.id = (
-                facts.kind,
-                self.word(facts.name),
-                traits_of(facts.name),
-                -1,
-            )
-            body.half_width, body.height = facts.width / 2, facts.height
-            body.eye_height = 0.0 if facts.kind == Kind.TNT else facts.eye_height  # TNT is pushed by its feet
-            body.health = 5.0 if facts.kind == Kind.ITEM else facts.max_health
-            body.own_armor, body.own_knockback_resistance = facts.armor, facts.knockback_resistance
-            body.wears_armor = facts.kind == Kind.PLAYER
-            body.fuse = DEFAULT_FUSE if facts.kind == Kind.TNT else -1
-            body.fire_time = 0 if rules.effects_follow_path else -1
-            body.air, body.heading, body.traced = 300, (1.0, 0.0, 0.0), self._watched is None
-            if facts.kind == Kind.MOB:
-                steps = {"pig": rules.pig_step_height, "iron_golem": 1.0}
-                body.step_height = steps.get(facts.name, single(0.6))
-            world.widest_half = max(world.widest_half, body.half_width)
-            world.tallest = max(world.tallest, body.height)
-        return self._prototypes[type_name]
-
     def make(self, type_name: str, pos: Vec, motion: Vec = ZERO, count: int = 1) -> Body:
         """A new row for one that the world makes."""
         world = self._world
         if world.bodies.spare() < 2 or world.departed.spare() < len(world.bodies):
             self.make_room(1)
-        return world.bodies[_enter(world, self._prototype(type_name), pos, motion, count)]
+        return world.bodies[_enter(world, self._outfitter.prototype(type_name), pos, motion, count)]
 
     def spawn(self, spawn: Spawn, count: int, has_id: bool) -> None:
         """Add `count` of a checked entry, as one row if they can share it."""
-        kind = self._world.prototypes[self._prototype(spawn.type)].kind if count > 1 else _STACKABLE
+        kind = self._world.prototypes[self._outfitter.prototype(spawn.type)].kind if count > 1 else _STACKABLE
         for size in [count] if kind & _STACKABLE and count else [1] * count:
             body = self.make(spawn.type, spawn.pos, spawn.motion, size)
             if has_id:
                 body.id = self._next_id
                 self._next_id += size
-            self._apply_keys(body, spawn)
-
-    def _apply_keys(self, body: Body, spawn: Spawn) -> None:
-        if spawn.name is not None:
-            body.name = self.word(spawn.name)
-            body.traced = self._watched is None or spawn.name in self._watched
-        if spawn.no_gravity:
-            body.no_gravity = True
-        if spawn.fuse is not None:
-            body.fuse = spawn.fuse
-        if spawn.type == "tnt":
-            return
-        if spawn.type == "falling_block":
-            self._load_block(body, self._game.state(spawn.block or "sand"))
-            body.timer = 1
-        elif spawn.type == "item":
-            self._load_item(body, spawn.item or "stone", spawn.item_count)
-        if spawn.health is not None:
-            body.health = single(spawn.health)
-        body.ignited, body.charged = spawn.ignited, spawn.charged
-        if spawn.armor:
-            self._dress(body, spawn.armor)
-
-    def _load_block(self, body: Body, state: BlockState) -> None:
-        body.item = self.word(state.text)
-        if state.name.endswith("_concrete_powder"):
-            body.traits |= Trait.CONCRETE_POWDER
-
-    def _load_item(self, body: Body, item: str, count: int) -> None:
-        body.item, body.item_count, body.stack_size = self.word(item), count, stack_size(item)
-        if item == "nether_star":
-            body.traits |= Trait.BLAST_IMMUNE
-        if loot.is_fireproof(item):
-            body.traits |= Trait.FIRE_IMMUNE
-
-    def _dress(self, body: Body, armor: list[Armor]) -> None:
-        body.first_piece = len(self._world.armor)
-        self._world.armor.extend_with_zeros(len(SLOTS))
-        for worn in armor:
-            facts = ARMOR[worn.item]
-            piece = self._world.armor[body.first_piece + facts.slot]
-            piece.item, piece.is_fireproof = self.word(worn.item), loot.is_fireproof(worn.item)
-            piece.points, piece.toughness, piece.durability = facts.points, facts.toughness, facts.durability
-            piece.knockback_resistance = facts.knockback_resistance
-            piece.protection, piece.blast_protection = worn.protection, worn.blast_protection
-            piece.fire_protection, piece.feather_falling = worn.fire_protection, worn.feather_falling
-            if worn.item.startswith("leather_"):
-                body.traits |= Trait.KEEPS_WARM | (Trait.WALKS_ON_SNOW if worn.item == "leather_boots" else 0)
+            self._outfitter.apply_keys(body, spawn)
 
     def prime_tnt(self, cell: Cell, fuse: int = DEFAULT_FUSE) -> Body:
         """The TNT that a TNT block, or a dispenser facing the cell, makes."""
@@ -191,7 +105,7 @@ class Entities:
     def start_falling(self, cell: Cell, state: BlockState) -> None:
         rules = self._game.behaviour
         body = self.make("falling_block", (cell[0] + 0.5, cell[1] + rules.falling_block_lift, cell[2] + 0.5))
-        self._load_block(body, state)
+        self._outfitter.load_block(body, state)
         body.holds_block = rules.falling_block_leaves_in_first_turn
         if state.name.endswith("anvil"):
             body.traits |= Trait.ANVIL
@@ -200,7 +114,7 @@ class Entities:
         """An item entity, by default with the little toss of all loot."""
         draw = self._random.random
         body = self.make("item", pos, motion or (draw() * 0.2 - 0.1, 0.2, draw() * 0.2 - 0.1))
-        self._load_item(body, item, count)
+        self._outfitter.load_item(body, item, count)
         self.dropped[item] += count
 
     def drop_in_cell(self, item: str, count: int, cell: Cell) -> None:
@@ -243,11 +157,15 @@ class Entities:
             slots, rows = self.slots(), self._world.bodies.array
             for key, text in (("name", name), ("type", type_name)):
                 if text is not None:
-                    slots = slots[rows[key][slots] == self._word_numbers.get(text, -1)]
+                    slots = slots[rows[key][slots] == self.words.numbers.get(text, -1)]
             return slots
 
         self._split_stacks(matching())
-        return [self._views[entity] for entity in self._world.bodies.array["entity"][matching()].tolist()]
+        keys = self._world.bodies.array["entity"][matching()].tolist()
+        return [self._mirror.views[key] for key in keys]
+
+    def holds(self, entity: Entity) -> bool:
+        return self._mirror.views.get(entity.key) is entity
 
     def unstack_all(self) -> None:
         rows = self._world.bodies.array
@@ -260,37 +178,13 @@ class Entities:
             _unstack(self._world, stack)
         self.tell_esper()
 
-    # Keeping esper in step
-
     def tell_esper(self) -> None:
         """Delete the esper entities of rows that have gone, and create those of new rows."""
         world = self._world
         if len(world.departed) > self.departures_seen:
-            self._bury(world.departed.array[self.departures_seen :])
+            self._mirror.bury(world.departed.array[self.departures_seen :])
             self.departures_seen = len(world.departed)
-        if world.rows_present > len(self._views):
+        if world.rows_present > len(self._mirror.views):
             slots = self.slots()
             for slot in slots[world.bodies.array["entity"][slots] == 0].tolist():
-                self._adopt(world.bodies[slot])
-
-    def _adopt(self, body: Body) -> None:
-        view, kind = Entity(self._world, self.words, body), body.kind
-        entity = body.entity = esper.create_entity(view)
-        self._views[entity] = view
-        esper.add_component(entity, view, Position)
-        esper.add_component(entity, view, Motion)
-        if kind & Fuse.KINDS:
-            esper.add_component(entity, view, Fuse)
-        if kind & LIVING:
-            esper.add_component(entity, view, Health)
-
-    def _bury(self, departed: NDArray[Any]) -> None:
-        # Rows are reused, so views that users still hold move over to a copy.
-        graves: Table[Body] = Table(Body)
-        graves.extend(departed)
-        for index, entity in enumerate(departed["entity"].tolist()):
-            if entity:
-                body = self._views.pop(entity).body
-                body.table, body.start = graves, index * graves.stride
-                if esper.entity_exists(entity):
-                    esper.delete_entity(entity, immediate=True)
+                self._mirror.adopt(world.bodies[slot])

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ticksim.compiled.records import dtype_of
+from ticksim.compiled.records import Table, dtype_of
 from ticksim.errors import NotSimulatedError
 from ticksim.game.blocks import BlockState, Shape
 from ticksim.world import facts
-from ticksim.world.facts import Effect, Is
+from ticksim.world.facts import Effect, Facts, Is
 from ticksim.world.geometry import Box
 from ticksim.world.state import World
 
@@ -21,6 +21,23 @@ LEAVE_ALONE = 0xFFFF  # in place of a state number
 @cache
 def _cuboids(shape: Shape) -> NDArray[Any]:
     return np.array(shape.boxes + facts.voxels_of(shape), float).reshape(-1).view(dtype_of(Box))
+
+
+@cache
+def _facts(state: BlockState, shape: Shape, behaviour_flags: int) -> Facts:
+    """Those that are the same in every world."""
+    flags = facts.flags_of(state, shape) | behaviour_flags
+    row: Facts = Table[Facts](Facts).add()
+    row.flags = flags | Is.EFFECTIVE if flags & Is.SENSOR else flags
+    row.layers = facts.layers_of(state, shape, row.flags)
+    row.absorption = 0.0 if state.air else facts.absorption(state.resistance)
+    row.fluid_height = state.fluid_height
+    row.friction = state.friction
+    row.speed_factor = state.speed_factor
+    row.effect = Effect.SENSOR if flags & Is.SENSOR else facts.effect_of(state)
+    row.floor = facts.floor_of(state)
+    row.sturdy = state.sturdy
+    return row
 
 
 class Palette:
@@ -52,22 +69,9 @@ class Palette:
     def _add(self, state: BlockState, shape: Shape, other_shape: Shape, direction: int) -> int:
         if len(self.states) == LEAVE_ALONE:
             raise NotSimulatedError(f"a world holds at most {LEAVE_ALONE:,} different block states")
-        flags = facts.flags_of(state, shape) | self._behaviour_flags(state)
-        if flags & Is.SENSOR:
-            flags |= Is.EFFECTIVE
         row = self._world.facts.add()
-        row.flags = flags
-        row.layers = facts.layers_of(state, shape, flags)
-        row.absorption = 0.0 if state.air else facts.absorption(state.resistance)
-        row.shape = self._outline(shape)
-        row.other_shape = self._outline(other_shape)
-        row.fluid_height = state.fluid_height
-        row.friction = state.friction
-        row.speed_factor = state.speed_factor
-        row.effect = Effect.SENSOR if flags & Is.SENSOR else facts.effect_of(state)
-        row.floor = facts.floor_of(state)
-        row.sturdy = state.sturdy
-        row.facing = direction
+        row.copy_from(_facts(state, shape, self._behaviour_flags(state)))
+        row.shape, row.other_shape, row.facing = self._outline(shape), self._outline(other_shape), direction
         self.states.append(state)
         return len(self.states) - 1
 

@@ -11,7 +11,7 @@ from ticksim.errors import InputError
 from ticksim.scene.checking import checked
 from ticksim.scene.expectations import known_name
 from ticksim.scene.model import Blast, Scene, Spawn
-from ticksim.world.entities import DEFAULT_FUSE
+from ticksim.world.outfitting import DEFAULT_FUSE
 
 Counts: TypeAlias = tuple[int, ...]  # by stack
 
