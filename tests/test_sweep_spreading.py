@@ -9,10 +9,11 @@ import psutil
 import pytest
 from distributed import LocalCluster
 
-from ticksim import Blast, InputError, Placement, Scene, TicksimError, crew
-from ticksim.tools.sweep import cluster, sweep
+from ticksim import Blast, InputError, Placement, Scene, TicksimError
+from ticksim.tools.sweep import sweep
 from ticksim.tools.sweep.plan import make_plan
 from ticksim.tools.sweep.work import run_batch
+from ticksim.workers import cluster, crew
 
 SEEDS, VARY = 60, {"charge.count": [2, 3]}
 

@@ -94,16 +94,21 @@ def write_text(path: AnyPath, text: str) -> None:
         file.write(text.encode())
 
 
-def write_csv(path: AnyPath, header: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
-    """Streams rows to a file, with floats at full precision and no text that a spreadsheet would run."""
+def write_csv(
+    path: AnyPath, header: Sequence[str], rows: Iterable[Iterable[object]], *, are_inert: bool = False
+) -> None:
+    """Streams rows to a file, with floats at full precision and no text that a spreadsheet would run.
+
+    It is quicker if the rows `are_inert` already: their users' text has been through `inert`.
+    """
     with replacing(path) as file:
         text = io.TextIOWrapper(file, encoding="utf-8", newline="", write_through=True)
         writer = csv.writer(text)
-        writer.writerow(map(_inert, header))
-        writer.writerows(map(_inert, row) for row in rows)
+        writer.writerow(map(inert, header))
+        writer.writerows(rows if are_inert else (map(inert, row) for row in rows))
         text.detach()
 
 
-def _inert(value: object) -> object:
+def inert(value: object) -> object:
     is_formula = isinstance(value, str) and value.startswith(("=", "+", "-", "@", "\t", "\r"))
     return f"'{value}" if is_formula else value

@@ -20,6 +20,11 @@ def rounded(vector: Iterable[float], digits: int = 3) -> str:
     return f"[{', '.join(f'{value:z.{digits}f}' for value in vector)}]"
 
 
+def block_name(state: str) -> str:
+    """A block state's text without its properties."""
+    return state.partition("[")[0]
+
+
 def command_line(*words: object) -> str:
     """A ticksim command that can be pasted into this system's shell."""
     quote = _quoted_for_windows if os.name == "nt" else shlex.quote

@@ -20,11 +20,8 @@ class Bell(Component):
         if AXIS[side] != AXIS[facing(state)]:
             return state
         if attachment == "double_wall":
-            return (
-                state
-                if bears
-                else state.but("attachment", "single_wall").but("facing", NAMES[OPPOSITE[side]])
-            )
+            on_other_wall = state.but("attachment", "single_wall").but("facing", NAMES[OPPOSITE[side]])
+            return state if bears else on_other_wall
         if side == facing(state):
             return state if bears else self.air
         return state.but("attachment", "double_wall") if bears else state

@@ -128,3 +128,11 @@ class Component:
                 f"in tick {self.level.tick} the {state.name} at {list(cell)} would {action}, which ticksim "
                 f'does not simulate; to run without that, put static = ["{state.name}"] in the scene'
             )
+
+
+class Eager(Component):
+    """A block that looks at its power as soon as it is placed, without waiting for an update."""
+
+    def on_arrive(self, cell: Cell, state: BlockState, old: BlockState) -> None:
+        if old.type is not state.type:
+            self.on_neighbour_update(cell, state, state.type)

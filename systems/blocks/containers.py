@@ -33,6 +33,9 @@ class Container(Component):
     def contents(self, cell: Cell) -> Contents:
         return attached(self.blocks, cell, Contents) or Contents()
 
+    def is_container(self, cell: Cell) -> bool:
+        return isinstance(self.updater.components[self.blocks[cell]], Container)
+
     def parts(self, cell: Cell, state: BlockState) -> list[Cell]:
         """The cells whose slots count as one container."""
         return [cell]
@@ -90,9 +93,8 @@ class Chest(Container):
         side = _partner_side(state)
         if side is None or not self._pairs_with(state, side, self.blocks[beside(cell, side)]):
             return [cell]
-        return (
-            [cell, beside(cell, side)] if state.properties["type"] == "right" else [beside(cell, side), cell]
-        )
+        partner = beside(cell, side)
+        return [cell, partner] if state.properties["type"] == "right" else [partner, cell]
 
     def reading(self, cell: Cell, state: BlockState) -> int:
         is_blocked = any(self.blocks[beside(part, UP)].conductor for part in self.parts(cell, state))

@@ -48,7 +48,7 @@ class Dropper(Container):
         item, _ = contents.stacks[slot]
         if accepts(self, cell, facing(state), item):
             self.refuse(cell, state, "move an item into a container")
-        elif not isinstance(self.updater.components[self.blocks[beside(cell, facing(state))]], Container):
+        elif not self.is_container(beside(cell, facing(state))):
             contents.take_one(slot)
             self.throw(cell, state, item)
 
@@ -87,10 +87,8 @@ class Dispenser(Dropper):
             self.throw(cell, state, item)
 
     def _stow(self, cell: Cell, state: BlockState, contents: Contents, slot: int, item: str) -> None:
-        free = next(
-            (free for free in (slot, *range(container_slots(state.name))) if free not in contents.stacks),
-            None,
-        )
+        by_preference = slot, *range(container_slots(state.name))
+        free = next((other for other in by_preference if other not in contents.stacks), None)
         if free is None:
             self.throw(cell, state, item)
         else:

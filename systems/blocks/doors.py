@@ -39,9 +39,8 @@ class FenceGate(Trapdoor):
         posts = FLANKS[facing(state)]
         if side not in posts:
             return state
-        return with_flag(
-            state, "in_wall", any(self.blocks[beside(cell, post)].name.endswith("_wall") for post in posts)
-        )
+        in_wall = any(self.blocks[beside(cell, post)].name.endswith("_wall") for post in posts)
+        return with_flag(state, "in_wall", in_wall)
 
 
 def _other_half(state: BlockState) -> Side:

@@ -27,9 +27,7 @@ class Fire(Component):
         if state.name == "soul_fire":
             return state if below.name in ("soul_sand", "soul_soil") else self.air
         stands = _burns(below) or self.faces.is_full(beside(cell, DOWN), UP)
-        licked = (
-            [] if stands else [side for side in (UP, *COMPASS) if _burns(self.blocks[beside(cell, side)])]
-        )
+        licked = [side for side in (UP, *COMPASS) if not stands and _burns(self.blocks[beside(cell, side)])]
         for side in (UP, *COMPASS):
             state = with_flag(state, NAMES[side], side in licked)
         return state if stands or licked else self.air

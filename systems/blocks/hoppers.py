@@ -4,7 +4,7 @@ import re
 
 from ticksim.game.blocks import BlockState, BlockType, Cell
 from ticksim.game.entities import Kind
-from ticksim.systems.blocks.component import is_set, toggled
+from ticksim.systems.blocks.component import Eager, is_set, toggled
 from ticksim.systems.blocks.containers import Container
 from ticksim.systems.blocks.materials import WOODEN
 from ticksim.systems.blocks.nearby import entities_near
@@ -18,11 +18,10 @@ _FUEL = re.compile(
 _INPUT, _FUEL_SLOT, _RESULT = range(3)
 
 
-class Hopper(Watched, Container):
+class Hopper(Watched, Eager, Container):
     def on_arrive(self, cell: Cell, state: BlockState, old: BlockState) -> None:
-        super().on_arrive(cell, state, old)
-        if old.type is not state.type:
-            self.on_neighbour_update(cell, state, state.type)
+        Watched.on_arrive(self, cell, state, old)
+        Eager.on_arrive(self, cell, state, old)
 
     def on_neighbour_update(self, cell: Cell, state: BlockState, sender: BlockType) -> None:
         if is_set(state, "enabled") == self.power.reaches(cell):
@@ -38,9 +37,7 @@ class Hopper(Watched, Container):
                 continue
             if self._can_push(cell, state) or self._can_pull(cell, state):
                 self.refuse(cell, state, "move items")
-            if sees_items and not isinstance(
-                self.updater.components[self.blocks[beside(cell, UP)]], Container
-            ):
+            if sees_items and not self.is_container(beside(cell, UP)):
                 self._look_for_items(cell, state)
 
     def _look_for_items(self, cell: Cell, state: BlockState) -> None:
@@ -50,9 +47,8 @@ class Hopper(Watched, Container):
             self.refuse(cell, state, "pick up an item")
 
     def _can_push(self, cell: Cell, state: BlockState) -> bool:
-        return any(
-            accepts(self, cell, facing(state), item) for item, _ in self.contents(cell).stacks.values()
-        )
+        stacks = self.contents(cell).stacks.values()
+        return any(accepts(self, cell, facing(state), item) for item, _ in stacks)
 
     def _can_pull(self, cell: Cell, state: BlockState) -> bool:
         above = beside(cell, UP)

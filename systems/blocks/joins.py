@@ -73,11 +73,8 @@ class Wall(Pane):
         cover = self.faces.area(beside(cell, UP), DOWN)
         heights = {}
         for arm in COMPASS:
-            is_joined = (
-                self.joins(cell, state, arm, neighbour)
-                if arm == side
-                else state.properties[NAMES[arm]] != "none"
-            )
+            was_joined = state.properties[NAMES[arm]] != "none"
+            is_joined = self.joins(cell, state, arm, neighbour) if arm == side else was_joined
             heights[arm] = ("tall" if covers(cover, _WALL_TOPS[arm]) else "low") if is_joined else "none"
             state = state.but(NAMES[arm], heights[arm])
         return with_flag(state, "up", self._has_post(heights, above, cover))
@@ -90,9 +87,8 @@ class Wall(Pane):
             return True
         if any(heights[arm] == heights[OPPOSITE[arm]] == "tall" for arm in arms):
             return False
-        return (above.name.endswith(_RAISES_POST) and not above.name.endswith("wall_torch")) or covers(
-            cover, CENTRE
-        )
+        carries_something = above.name.endswith(_RAISES_POST) and not above.name.endswith("wall_torch")
+        return carries_something or covers(cover, CENTRE)
 
 
 class Stairs(Component):

@@ -1,7 +1,7 @@
 """Lamps, copper bulbs, and other blocks that only show their power."""
 
 from ticksim.game.blocks import BlockState, BlockType, Cell
-from ticksim.systems.blocks.component import FULL_POWER, Component, is_set, toggled
+from ticksim.systems.blocks.component import FULL_POWER, Component, Eager, is_set, toggled
 
 FADE_TICKS = 4
 
@@ -21,17 +21,13 @@ class Lamp(Component):
             self.updater.quietly(cell, toggled(state, "lit"))
 
 
-class CopperBulb(Component):
+class CopperBulb(Eager):
     """Toggles each time that its power comes on."""
 
     is_readable = True
 
     def reading(self, cell: Cell, state: BlockState) -> int:
         return FULL_POWER * is_set(state, "lit")
-
-    def on_arrive(self, cell: Cell, state: BlockState, old: BlockState) -> None:
-        if old.type is not state.type:
-            self.on_neighbour_update(cell, state, state.type)
 
     def on_neighbour_update(self, cell: Cell, state: BlockState, sender: BlockType) -> None:
         is_powered = self.power.reaches(cell)

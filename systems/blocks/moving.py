@@ -81,9 +81,8 @@ def set_in_motion(
     """Give the `moving_piston` block that has just been put in a cell its cargo."""
     if updater.blocks[cell].name == "moving_piston":
         updater.moving.pop(cell, None)
-        block = updater.moving[cell] = MovingBlock(
-            carried, motion, is_extending, is_piston, updater.level.tick + 2
-        )
+        block = MovingBlock(carried, motion, is_extending, is_piston, lands_in=updater.level.tick + 2)
+        updater.moving[cell] = block
         attach(updater.blocks, cell, block)
         _store_shape(updater, cell, block)
 
@@ -113,11 +112,8 @@ def _land(updater: Updater, cell: Cell) -> None:
         updater.silently(cell, carried, by_piston=True)
         updater.break_block(cell)
         return
-    updater.loudly(
-        cell,
-        with_flag(state, "waterlogged", False) if is_set(state, "waterlogged") else state,
-        by_piston=True,
-    )
+    dry = with_flag(state, "waterlogged", False) if is_set(state, "waterlogged") else state
+    updater.loudly(cell, dry, by_piston=True)
     updater.update((cell,), state.type)
 
 

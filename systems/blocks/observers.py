@@ -33,11 +33,8 @@ class Observer(Component):
             self._announce(cell, state)
 
     def on_leave(self, cell: Cell, state: BlockState, new: BlockState, by_piston: bool) -> None:
-        if (
-            new.type is not state.type
-            and is_set(state, "powered")
-            and self.bookings.is_waiting(cell, state.name)
-        ):
+        is_gone = new.type is not state.type
+        if is_gone and is_set(state, "powered") and self.bookings.is_waiting(cell, state.name):
             self._announce(cell, state)
 
     def _announce(self, cell: Cell, state: BlockState) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from ticksim.game.blocks import BlockState, BlockType, Cell
-from ticksim.systems.blocks.component import Component, is_set, with_flag
+from ticksim.systems.blocks.component import Component, Eager, is_set, with_flag
 from ticksim.systems.blocks.loads import Load
 from ticksim.systems.blocks.moving import MovingBlock, cut_short, set_in_motion
 from ticksim.systems.blocks.sides import DOWN, UP, Side, behind, beside, facing, hash_slot
@@ -22,11 +22,7 @@ def is_active(power: Power, cell: Cell, piston: BlockState) -> bool:
     return power.reaches(cell, but_from=facing(piston)) or power.reaches(beside(cell, UP), but_from=DOWN)
 
 
-class Piston(Component):
-    def on_arrive(self, cell: Cell, state: BlockState, old: BlockState) -> None:
-        if old.type is not state.type:
-            self.on_neighbour_update(cell, state, state.type)
-
+class Piston(Eager):
     def on_neighbour_update(self, cell: Cell, state: BlockState, sender: BlockType) -> None:
         is_extended = is_set(state, "extended")
         if is_active(self.power, cell, state) == is_extended:
@@ -66,9 +62,8 @@ class Piston(Component):
         cut_short(updater, arm)
         moving_base = self._part("moving_piston", state)
         updater.silently(cell, moving_base)
-        set_in_motion(
-            updater, cell, with_flag(state, "extended", False), behind(state), False, is_piston=True
-        )
+        retracted = with_flag(state, "extended", False)
+        set_in_motion(updater, cell, retracted, behind(state), is_extending=False, is_piston=True)
         updater.ring(cell, moving_base.type)
         updater.shape_ring(cell, moving_base)
 
@@ -105,7 +100,7 @@ class Piston(Component):
         if is_push:
             vacated.pop(arm, None)
             updater.quietly(arm, self._part("moving_piston", piston), by_piston=True)
-            set_in_motion(updater, arm, head, load.motion, True, is_piston=True)
+            set_in_motion(updater, arm, head, load.motion, is_extending=True, is_piston=True)
 
         emptied = sorted(vacated, key=hash_slot)
         for origin in emptied:
@@ -114,7 +109,7 @@ class Piston(Component):
             updater.shape_ring(origin, self.air)
         for victim, state in crushed:
             if self.behaviour.quiet_changes_skip_leaving_effects:
-                updater.components[state].on_leave(victim, state, self.air, False)
+                updater.components[state].on_leave(victim, state, self.air, by_piston=False)
             updater.diagonal_updates(victim, state)
             updater.ring(victim, state.type)
         for origin, block in replaced:

@@ -32,9 +32,8 @@ FARTHEST_LEAVES = 7
 def _grows_on(plant: str, ground: BlockState) -> bool:
     soil = next(soil for plants, soil in _GROUNDS.items() if re.fullmatch(plants, plant))
     if soil is None:
-        is_own_stalk = plant.startswith(("kelp", "twisting")) and ground.name.startswith(
-            plant.removesuffix("_plant")
-        )
+        species = plant.removesuffix("_plant")
+        is_own_stalk = species in ("kelp", "twisting_vines") and ground.name.startswith(species)
         return is_own_stalk or bool(ground.sturdy >> UP & 1)
     return bool(re.fullmatch(soil, ground.name))
 
@@ -60,10 +59,8 @@ class Stalk(Plant):
         ground = beside(cell, DOWN)
         if state.name == "cactus":
             around = [self.blocks[beside(cell, side)] for side in COMPASS]
-            if (
-                any(other.solid or other.fluid == "lava" for other in around)
-                or self.blocks[beside(cell, UP)].fluid
-            ):
+            is_crowded = any(other.solid or other.fluid == "lava" for other in around)
+            if is_crowded or self.blocks[beside(cell, UP)].fluid:
                 return False
         elif state.name == "sugar_cane" and self.blocks[ground].type is not state.type:
             is_watered = any(self.blocks[beside(ground, side)].fluid == "water" for side in COMPASS)

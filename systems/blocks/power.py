@@ -39,10 +39,9 @@ class Power:
         best = 0
         for side, neighbour in enumerate(neighbours(cell)):
             state = blocks[neighbour]
-            if (state.conductor or sources[state]) and (
-                power := self.given(neighbour, OPPOSITE[side])
-            ) > best:
-                best = power
+            if state.conductor or sources[state]:
+                power = self.given(neighbour, OPPOSITE[side])
+                best = power if power > best else best
         return best
 
     def reaches(self, cell: Cell, but_from: Side | None = None) -> bool:
@@ -50,11 +49,8 @@ class Power:
         blocks, sources = self._blocks, self._sources
         for side, neighbour in enumerate(neighbours(cell)):
             state = blocks[neighbour]
-            if (
-                (state.conductor or sources[state])
-                and side != but_from
-                and self.given(neighbour, OPPOSITE[side])
-            ):
+            may_give = state.conductor or sources[state]
+            if may_give and side != but_from and self.given(neighbour, OPPOSITE[side]):
                 return True
         return False
 

@@ -10,7 +10,6 @@ from ticksim.game.blocks import Cell, Cuboid
 from ticksim.game.entities import Kind
 from ticksim.systems.blocks.nearby import entities_near
 from ticksim.systems.blocks.sides import AXIS, OPPOSITE, SIGN, STEPS, Side
-from ticksim.systems.shoves import shove
 
 if TYPE_CHECKING:
     from ticksim.systems.blocks.moving import MovingBlock
@@ -67,6 +66,10 @@ class Pushing:
     """The pushes of one tick."""
 
     def __init__(self, updater: Updater) -> None:
+        # Not at the top: `inspect` and the viewer's window ask about blocks, and would wait for Numba.
+        from ticksim.systems.shoves import shove
+
+        self._move_entity = shove
         self.updater = updater
         self.level = updater.level
         self._has_company = self._has_looked = False
@@ -110,9 +113,8 @@ class Pushing:
     def _carry(self, cell: Cell, block: MovingBlock, top: float) -> None:
         behaviour = self.updater.behaviour
         dx, _, dz = (step * (block.progress - 1) for step in STEPS[block.motion])
-        x0, _, z0, x1, _, z1 = space = _placed(
-            (dx, top, dz, dx + 1, behaviour.honey_carry_height, dz + 1), cell
-        )
+        space = _placed((dx, top, dz, dx + 1, behaviour.honey_carry_height, dz + 1), cell)
+        x0, _, z0, x1, _, z1 = space
         for body in self._entities_in(space):
             x, _, z = body.pos
             stands_on_it = body.has_support and body.support == cell
@@ -131,4 +133,4 @@ class Pushing:
         return self._has_company
 
     def _shove(self, body: Body, side: Side, distance: float, motion: Side) -> None:
-        shove(self.level, body, AXIS[side], SIGN[side] * distance, STEPS[motion])
+        self._move_entity(self.level, body, AXIS[side], SIGN[side] * distance, STEPS[motion])

@@ -28,9 +28,8 @@ class Rail(Component):
         if self.blocks[cell].type is not state.type:  # a held update to itself may find it gone
             return
         high = high_side(state)
-        if self.faces.has_rim(beside(cell, DOWN)) and (
-            high is None or self.faces.has_rim(beside(cell, high))
-        ):
+        leans_on_nothing = high is not None and not self.faces.has_rim(beside(cell, high))
+        if self.faces.has_rim(beside(cell, DOWN)) and not leans_on_nothing:
             self.follow_power(cell, state, sender)
         else:
             self.updater.break_block(cell)

@@ -35,10 +35,8 @@ _NEVER_FLOODED = (
 @cache
 def _is_washed_away(state: BlockState) -> bool:
     """Whether flowing fluid can take the block's place."""
-    resists = (
-        "waterlogged" in state.properties or state.name in _NEVER_FLOODED or state.name.endswith("_door")
-    )
-    return not (resists or state.blocks_motion)
+    resists = state.blocks_motion or state.name in _NEVER_FLOODED or state.name.endswith("_door")
+    return not resists and "waterlogged" not in state.properties
 
 
 def _can_hold(state: BlockState, fluid: BlockState) -> bool:
@@ -135,9 +133,8 @@ class Spreading:
 
     def _is_over_drop(self, cell: Cell) -> bool:
         below = self.blocks[beside(cell, DOWN)]
-        return (below.fluid == self.fluid or _is_washed_away(below)) and is_open(
-            self.blocks[cell], DOWN, below
-        )
+        takes_fluid = below.fluid == self.fluid or _is_washed_away(below)
+        return takes_fluid and is_open(self.blocks[cell], DOWN, below)
 
     def _due_state(self, cell: Cell) -> BlockState:
         """The fluid that its neighbours would keep in a cell."""

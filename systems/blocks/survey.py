@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from ticksim.game.blocks import BlockState, Cell
@@ -11,7 +10,14 @@ from ticksim.systems.blocks.kinds import kind_of
 from ticksim.systems.blocks.pistons import Piston, is_active
 
 if TYPE_CHECKING:
+    from ticksim.schematics.build import Build
     from ticksim.systems.blocks.updates import BlockUpdates
+
+SWITCHES = ("_button", "lever", "note_block")  # how the names end of the blocks that start a machine
+
+
+def is_piston(state: BlockState) -> bool:
+    return kind_of(state) is Piston
 
 
 def is_usable(state: BlockState) -> bool:
@@ -24,13 +30,7 @@ def is_lacking(state: BlockState) -> bool:
     return kind_of(state).lacks
 
 
-def waiting_pistons(updates: BlockUpdates, cells: Iterable[Cell]) -> list[Cell]:
-    """Those of the cells with a piston that is powered but not extended: an update would start it."""
-    states = ((cell, updates.blocks[cell]) for cell in cells)
-    return [
-        cell
-        for cell, state in states
-        if kind_of(state) is Piston
-        and not is_set(state, "extended")
-        and is_active(updates.power, cell, state)
-    ]
+def waiting_pistons(updates: BlockUpdates, build: Build) -> list[tuple[Cell, BlockState]]:
+    """Those that are powered but not extended: an update would start them."""
+    retracted = build.find(lambda state: is_piston(state) and not is_set(state, "extended"))
+    return [(cell, state) for cell, state in retracted if is_active(updates.power, cell, state)]

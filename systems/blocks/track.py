@@ -55,19 +55,15 @@ class Track:
 
     def rail_near(self, cell: Cell) -> Cell | None:
         """The rail in a cell, or one up, or one down."""
-        return next(
-            (c for c in (cell, beside(cell, UP), beside(cell, DOWN)) if is_rail(self._blocks[c])), None
-        )
+        column = cell, beside(cell, UP), beside(cell, DOWN)
+        return next((other for other in column if is_rail(self._blocks[other])), None)
 
     def fit(self, cell: Cell, rail: BlockState, has_arrived: bool) -> BlockState:
         """Turn a rail toward the rails beside it, and those toward it."""
         willing = {side for side in COMPASS if self._willing_rail(beside(cell, side), cell)}
-        fitted = rail.but(
-            "shape",
-            self._sloped(cell, self._shape_among(cell, rail, willing))
-            if willing
-            else rail.properties["shape"],
-        )
+        fitted = rail
+        if willing:
+            fitted = rail.but("shape", self._sloped(cell, self._shape_among(cell, rail, willing)))
         if has_arrived or fitted is not self._blocks[cell]:
             self._updater.loudly(cell, fitted)
             for side in end_sides(fitted):

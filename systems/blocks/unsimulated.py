@@ -87,9 +87,8 @@ class Tripwire(Component):
     def on_touch(self, cell: Cell, state: BlockState) -> None:
         x, y, z = cell
         low, high = (0.0625, 0.15625) if is_set(state, "attached") else (0, 0.5)
-        if not is_set(state, "powered") and self.level.entities.overlapping(
-            (x, y + low, z), (x + 1, y + high, z + 1)
-        ):
+        wire = (x, y + low, z), (x + 1, y + high, z + 1)
+        if not is_set(state, "powered") and self.level.entities.overlapping(*wire):
             self.refuse(cell, state, "be tripped")
 
     def on_booking(self, cell: Cell, state: BlockState) -> None:
@@ -219,7 +218,5 @@ class Growth(Component):
         holder = self.blocks[beside(cell, side)]
         is_kin = holder.name.split("_")[0] == state.name.split("_")[0]
         is_ground = side == DOWN or not state.name.startswith("chorus")
-        return is_kin or (
-            is_ground
-            and (holder.name.endswith("_leaves") or self.faces.is_full(beside(cell, side), OPPOSITE[side]))
-        )
+        is_firm = holder.name.endswith("_leaves") or self.faces.is_full(beside(cell, side), OPPOSITE[side])
+        return is_kin or (is_ground and is_firm)

@@ -63,9 +63,7 @@ class Updater:
         )
         self.faces = Faces(self)
         self.power = Power(level, Memo(self._source))
-        self.power_without_dust = Power(
-            level, Memo(lambda state: None if state.name == DUST else self._source(state))
-        )
+        self.power_without_dust = Power(level, Memo(self._source_but_dust))
         # Most updates meet air or stone, and cost only a look-up here.
         self._heeds_updates: Memo[BlockState, bool] = Memo(
             lambda state: self.components[state].defines("on_neighbour_update")
@@ -79,6 +77,9 @@ class Updater:
     def _source(self, state: BlockState) -> Component | None:
         component = self.components[state]
         return component if component.is_source and component.is_live(state) else None
+
+    def _source_but_dust(self, state: BlockState) -> Component | None:
+        return None if state.name == DUST else self._source(state)
 
     def loudly(self, cell: Cell, state: BlockState, by_piston: bool = False) -> None:
         self._change(cell, state, LOUD, by_piston, 0)

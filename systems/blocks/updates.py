@@ -2,10 +2,7 @@
 
 from __future__ import annotations
 
-from itertools import product
 from typing import TYPE_CHECKING
-
-import numpy as np
 
 from ticksim.game.blocks import BlockState, Cell, Cuboid
 from ticksim.game.items import into_slots
@@ -15,7 +12,7 @@ from ticksim.systems.blocks.stored import attach
 from ticksim.systems.blocks.updater import Updater
 
 if TYPE_CHECKING:
-    from ticksim.schematics.build import Build, Region
+    from ticksim.schematics.build import Build
     from ticksim.world.level import Level
 
 
@@ -29,15 +26,12 @@ class BlockUpdates(Updater):
         for fill in level.scene.blocks:
             state = level.game.state(fill.block)
             # A moving piston that a scene writes has no cargo, and in the game it rests for ever.
-            if (
-                fill.tick == 0
-                and self.components[state].defines("on_watch")
-                and state.name != "moving_piston"
-            ):
-                for x, y, z in product(
-                    *(range(low, high + 1) for low, high in zip(*fill.corners, strict=True))
-                ):
-                    self.watch((x, y, z), state)
+            if fill.tick == 0 and self._is_watched(state) and state.name != "moving_piston":
+                for cell in fill.cells():
+                    self.watch(cell, state)
+
+    def _is_watched(self, state: BlockState) -> bool:
+        return self.components[state].defines("on_watch")
 
     def set(self, cell: Cell, state: BlockState) -> None:
         """Change a block with all its updates, as a command, an explosion or landing sand does."""
@@ -75,14 +69,8 @@ class BlockUpdates(Updater):
         for pending in build.pending_ticks:
             bookings = self.fluid_bookings if pending.is_fluid else self.bookings
             bookings.book(pending.cell, pending.name, pending.delay, pending.priority)
-        for region in build.regions:
-            self._watch_region(region)
-
-    def _watch_region(self, region: Region) -> None:
-        for index, state in enumerate(region.palette):
-            if state and self.components[state].defines("on_watch"):
-                for x, y, z in (np.argwhere(region.indices == index)[:, [2, 0, 1]] + region.corner).tolist():
-                    self.watch((x, y, z), state)
+        for cell, state in build.find(self._is_watched):
+            self.watch(cell, state)
 
     def carried_by(self, cell: Cell) -> BlockState | None:
         """The block that a moving piston carries."""

@@ -6,7 +6,7 @@ from ticksim import Armor, Blast, Fill, InputError, Scene, Simulation, Spawn, lo
 from ticksim.cli import main
 from ticksim.game.versions import VERSIONS
 from ticksim.tools.explain import explain
-from ticksim.tools.explain_events import Obstacle
+from ticksim.tools.explain.story import Obstacle
 
 FLOOR = Fill("obsidian", from_=(-9, 63, -9), to=(9, 63, 9))
 WALL = Fill("bedrock", from_=(3, 64, -9), to=(3, 68, 9))

@@ -7,7 +7,7 @@ from ticksim.simulation import Simulation
 from ticksim.viewer import draw_labels
 from ticksim.viewer.camera import LOOKING_EAST, TOP
 from ticksim.viewer.colours import AXES, BAD, GOOD, MOTION, POWER, RAY, VOID
-from ticksim.viewer.inspection import details
+from ticksim.viewer.details import details
 from ticksim.viewer.keys import HELP
 from ticksim.viewer.looks import colour_of
 from ticksim.viewer.sections import Value

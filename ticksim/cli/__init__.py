@@ -4,7 +4,6 @@ import io
 import sys
 from collections.abc import Sequence
 from importlib import import_module
-from importlib.util import find_spec
 from typing import Annotated
 
 import typer
@@ -53,9 +52,8 @@ def _application(words: Sequence[str]) -> typer.Typer:
     )
     app.callback()(_ticksim)
     for name in words[:1] if words and words[0] in COMMANDS else COMMANDS:
-        if find_spec(f"ticksim.cli.{name}"):
-            command = getattr(import_module(f"ticksim.cli.{name}"), name)
-            app.command(short_help=command.__doc__.partition("\n")[0])(command)  # Typer would cut it short
+        command = getattr(import_module(f"ticksim.cli.{name}"), name)
+        app.command(short_help=command.__doc__.partition("\n")[0])(command)  # Typer would cut it short
     return app
 
 

@@ -14,7 +14,7 @@ from ticksim.cli.common import (
     print_json,
     print_table,
     progress,
-    refuse_clashes,
+    refuse_overwriting,
     say,
 )
 from ticksim.wording import command_line
@@ -60,7 +60,7 @@ def aim(
     from ticksim.tools import aim as tool
     from ticksim.tools.plotting import check_plot
 
-    refuse_clashes([source], [save, plot])
+    refuse_overwriting(source, [save, plot])
     if plot:
         check_plot(plot)
     shots = tool.aim(

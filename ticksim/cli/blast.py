@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ticksim.cli.common import JsonOption, print_json, print_table, say
+from ticksim.cli.common import ANY_VERSION, JsonOption, print_json, print_table, say
 from ticksim.errors import InputError, did_you_mean
 from ticksim.game.versions import DEFAULT_VERSION
 
@@ -40,7 +40,7 @@ def blast(
     distance: Annotated[
         list[float] | None, typer.Option(metavar="BLOCKS", help="List this distance. It may be repeated.")
     ] = None,
-    game: Annotated[str, typer.Option(metavar="VERSION", help="1.16.5, 1.20.1 or 26.1.")] = DEFAULT_VERSION,
+    game: Annotated[str, typer.Option(metavar="VERSION", help=f"{ANY_VERSION}.")] = DEFAULT_VERSION,
     plot: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Draw damage and push by distance.")
     ] = None,

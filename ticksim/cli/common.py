@@ -15,16 +15,18 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from ticksim.errors import InputError
+from ticksim.game.versions import VERSIONS
+from ticksim.progress import Advance
 from ticksim.wording import command_line
 
 if TYPE_CHECKING:
     from ticksim.scene.model import Scene
 
-SceneArgument = Annotated[
-    str, typer.Argument(metavar="SCENE", help="A scene file, a schematic, or the name of a bundled scene.")
-]
+ANY_VERSION = " or ".join(", ".join(VERSIONS).rsplit(", ", 1))
+SCENE = typer.Argument(metavar="SCENE", help="A scene file, a schematic, or the name of a bundled scene.")
+SceneArgument = Annotated[str, SCENE]
 GameOption = Annotated[
-    str | None, typer.Option("--game", metavar="VERSION", help="1.16.5, 1.20.1 or 26.1, not the scene's own.")
+    str | None, typer.Option("--game", metavar="VERSION", help=f"{ANY_VERSION}, not the scene's own.")
 ]
 SeedOption = Annotated[
     int | None, typer.Option("--seed", metavar="N", help="This seed, not the scene's own.")
@@ -49,7 +51,7 @@ _CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 _QUIET_SECONDS = 0.5  # work that is over sooner shows no bar
 
 
-def load_with_uses(
+def load_scene(
     source: str,
     game: str | None,
     seed: int | None,
@@ -74,9 +76,10 @@ def load_with_uses(
     return scene
 
 
-def refuse_clashes(inputs: list[str], outputs: list[Path | None]) -> None:
-    """No output may take the place of an input, or of another output."""
-    taken = {Path(source).resolve() for source in inputs}
+def refuse_overwriting(source: str, outputs: list[Path | None], scene: "Scene | None" = None) -> None:
+    """No output may take the place of the source, of a schematic of its scene, or of another output."""
+    builds = [placement.file for placement in scene.schematics] if scene else []
+    taken = {Path(file).resolve() for file in (source, *builds)}
     for output in filter(None, outputs):
         if output.resolve() in taken:
             raise InputError(f"{output}: this run already uses that file; choose another name")
@@ -131,7 +134,7 @@ def _width(text: str) -> int:
 
 
 @contextmanager
-def progress(label: str, total: int) -> Iterator[Callable[[int], None]]:
+def progress(label: str, total: int) -> Iterator[Advance]:
     """A bar on a terminal's stderr, once the work has proved long. Call it with each amount done."""
     due = time.monotonic() + _QUIET_SECONDS if sys.stderr.isatty() else float("inf")
     done = 0

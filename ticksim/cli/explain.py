@@ -14,19 +14,22 @@ from ticksim.cli.common import (
     SeedOption,
     TicksOption,
     UseOption,
-    load_with_uses,
+    load_scene,
     print_json,
     print_table,
     progress,
     say,
 )
-from ticksim.wording import exact, rounded
+from ticksim.wording import block_name, exact, rounded
 
 if TYPE_CHECKING:
     from ticksim.tools.explain import Explanation
-    from ticksim.tools.explain_events import Collision, Hit, Obstacle, Shove
+    from ticksim.tools.explain.story import Collision, Hit, Obstacle, Shove
 
-_NUMBERS = ("#", "tick", "count", "power", "distance", "exposure", "damage", "after armour", "health lost")
+_NUMBERS = (
+    *("#", "tick", "count", "power", "distance", "exposure"),
+    *("damage", "after armour", "health lost", "wanted", "moved"),
+)
 
 
 def explain(
@@ -46,7 +49,7 @@ def explain(
     from ticksim.files import naming
     from ticksim.tools import explain as tool
 
-    scene = load_with_uses(source, game, seed, ticks, use)
+    scene = load_scene(source, game, seed, ticks, use)
     with naming(source), progress("Running", (scene.ticks if tick is None else tick) + 1) as advance:
         explanation = tool.explain(scene, name, tick=tick, member=member, advance=advance)
     if json:
@@ -75,9 +78,7 @@ def _print_section(title: str, rows: Sequence[Mapping[str, str]]) -> None:
     say(f"\n{title}" + ("" if rows else ": none"))
     if rows:
         headings = [heading for heading in rows[0] if any(row[heading] for row in rows)]
-        print_table(
-            headings, [[row[key] for key in headings] for row in rows], (*_NUMBERS, "wanted", "moved")
-        )
+        print_table(headings, [[row[key] for key in headings] for row in rows], _NUMBERS)
 
 
 def _amount(damage: float | None) -> str:
@@ -87,7 +88,7 @@ def _amount(damage: float | None) -> str:
 def _obstacle(obstacle: Obstacle | None) -> str:
     if obstacle is None:
         return ""
-    return f"{obstacle.what.partition('[')[0]} at {exact(obstacle.at)}" if obstacle.at else obstacle.what
+    return f"{block_name(obstacle.what)} at {exact(obstacle.at)}" if obstacle.at else obstacle.what
 
 
 def _hit(hit: Hit) -> dict[str, str]:
@@ -108,13 +109,13 @@ def _hit(hit: Hit) -> dict[str, str]:
 
 
 def _stop(event: Collision | Shove) -> dict[str, str]:
-    last_tick = event.last_tick if event.event == "collision" else event.tick
+    last_tick, what = event.tick, "shoved by a piston"
+    if event.event == "collision":
+        last_tick, what = event.last_tick, f"stopped by {_obstacle(event.obstacle)}"
     return {
         "tick": str(event.tick) if last_tick == event.tick else f"{event.tick}-{last_tick}",
         "going": event.direction,
-        "what": f"stopped by {_obstacle(event.obstacle)}"
-        if event.event == "collision"
-        else "shoved by a piston",
+        "what": what,
         "wanted": f"{event.wanted:,.3f}",
         "moved": f"{event.moved:,.3f}",
         "to": rounded(event.pos),

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ticksim.cli.common import JsonOption, print_json, print_table, say
-from ticksim.wording import command_line, counted, exact
+from ticksim.wording import block_name, command_line, counted, exact
 
 if TYPE_CHECKING:
     from ticksim.tools.inspection import Inspection, Located
@@ -64,14 +64,13 @@ def _print_contents(file: Path, found: Inspection) -> None:
     for heading, counts in (("block", found.blocks), ("in containers", found.items)):
         if counts:
             say()
-            print_table(
-                [heading, "count"], [(name, f"{count:,}") for name, count in counts.items()], ["count"]
-            )
+            rows = [(name, f"{count:,}") for name, count in counts.items()]
+            print_table([heading, "count"], rows, ["count"])
     _print_places("Entities", [(body.type, body.pos) for body in found.entities])
 
 
 def _by_name(blocks: list[Located]) -> list[tuple[str, Sequence[float]]]:
-    return [(located.block.partition("[")[0], located.at) for located in blocks]
+    return [(block_name(located.block), located.at) for located in blocks]
 
 
 def _print_places(heading: str, things: Iterable[tuple[str, Sequence[float]]]) -> None:

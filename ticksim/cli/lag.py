@@ -8,12 +8,13 @@ from typing import Annotated
 import typer
 
 from ticksim.cli.common import (
+    SCENE,
     GameOption,
     JsonOption,
     SeedOption,
     TicksOption,
     UseOption,
-    load_with_uses,
+    load_scene,
     note,
     print_json,
     progress,
@@ -25,10 +26,7 @@ _PLAN_OPTIONS = "--speed, --push and --round-time"
 
 
 def lag(
-    source: Annotated[
-        str | None,
-        typer.Argument(metavar="SCENE", help="A scene file, a schematic, or the name of a bundled scene."),
-    ] = None,
+    source: Annotated[str | None, SCENE] = None,
     game: GameOption = None,
     seed: SeedOption = None,
     ticks: TicksOption = None,
@@ -73,7 +71,7 @@ def lag(
     from ticksim.tools.lag.stacks import LARGEST_STACK, sizes_up_to
     from ticksim.tools.plotting import check_plot
 
-    _refuse_clashes(
+    _refuse_both(
         ("a scene", source, _PLAN_OPTIONS, (speed, push, round_time) != (None, None, None) or None),
         ("--calibrate", calibrate, "--scale", scale),
         ("--stacks", stacks, "--explosions", explosions or None),
@@ -85,12 +83,12 @@ def lag(
     if plot:
         check_plot(plot)
     loaded = counting.RECORDED_CHUNKS if loaded is None else loaded
-    scene = None if source is None else load_with_uses(source, game, seed, ticks, use)
+    scene = None if source is None else load_scene(source, game, seed, ticks, use)
     if calibrate:
         if scene and calibrate[0] == source:
             measured = scene  # with its --use and --ticks
         else:
-            measured = load_with_uses(calibrate[0], scene.game if scene else game, None, None, None)
+            measured = load_scene(calibrate[0], scene.game if scene else game, None, None, None)
         with naming(f"--calibrate {calibrate[0]}"):
             scale = tool.calibrate(measured, calibrate[1], loaded=loaded)
         game = measured.game
@@ -118,7 +116,7 @@ def lag(
     return print_json(prediction.as_dict()) if json else lag_report.print_prediction(prediction, explosions)
 
 
-def _refuse_clashes(*pairs: tuple[str, object, str, object]) -> None:
+def _refuse_both(*pairs: tuple[str, object, str, object]) -> None:
     for one, value, other, other_value in pairs:
         if value is not None and other_value is not None:
             raise InputError(f"give either {one} or {other}, not both")

@@ -90,13 +90,9 @@ def _print_ticks(prediction: Prediction) -> None:
 
 def _print_explosions(prediction: Prediction) -> None:
     _, *brief = _BRIEF  # explosions scan no cells
+    kinds = [_BRIEF[heading] for heading in brief]
     rows = [
-        (
-            cost.tick,
-            rounded(cost.pos),
-            _time(cost.seconds),
-            *_counts(cost.work, [_BRIEF[key] for key in brief]),
-        )
+        (cost.tick, rounded(cost.pos), _time(cost.seconds), *_counts(cost.work, kinds))
         for cost in prediction.explosions
     ]
     say("\nEach explosion")

@@ -18,10 +18,10 @@ from ticksim.cli.common import (
     StaticOption,
     TicksOption,
     UseOption,
-    load_with_uses,
+    load_scene,
     print_json,
     progress,
-    refuse_clashes,
+    refuse_overwriting,
 )
 
 if TYPE_CHECKING:
@@ -49,23 +49,19 @@ def run(
     json: JsonOption = False,
 ) -> None:
     """Run a scene and say what happened."""
-    from ticksim.cli.report import print_summary
+    from ticksim.cli.run_report import print_summary
     from ticksim.files import naming
     from ticksim.scene.expectations import known_name
 
-    scene = load_with_uses(source, game, seed, ticks, use, static)
+    scene = load_scene(source, game, seed, ticks, use, static)
     with naming("--follow"):
-        followed = [known_name(name, _names(scene)) for name in follow or ()]
-    refuse_clashes([source, *(placement.file for placement in scene.schematics)], [trace, csv])
+        followed = [known_name(name, scene.names) for name in follow or ()]
+    refuse_overwriting(source, [trace, csv], scene)
     summary = _simulate(source, scene, followed, trace, csv)
     if json:
         print_json(summary)
     else:
         print_summary(source, scene, summary)
-
-
-def _names(scene: Scene) -> set[str]:
-    return {spawn.name for spawn in scene.entities if spawn.name}
 
 
 def _simulate(source: str, scene: Scene, follow: list[str], trace: Path | None, csv: Path | None) -> Summary:
@@ -91,7 +87,7 @@ def _simulate(source: str, scene: Scene, follow: list[str], trace: Path | None, 
     recorder = recording(simulation, trace, Path(source).stem) if trace else nullcontext()
     with recorder as record, progress("Running", scene.ticks + 1) as advance:
         if csv:
-            write_trajectories((simulation.frame() for _ in observed_ticks()), csv, _names(scene))
+            write_trajectories((simulation.frame() for _ in observed_ticks()), csv, scene.names)
         else:
             deque(observed_ticks(), maxlen=0)
     return summariser.summary()

@@ -13,12 +13,12 @@ from ticksim.cli.common import (
     SceneArgument,
     TicksOption,
     UseOption,
-    load_with_uses,
+    load_scene,
     note,
     print_json,
     print_table,
     progress,
-    refuse_clashes,
+    refuse_overwriting,
     say,
 )
 from ticksim.errors import InputError, TicksimError
@@ -63,8 +63,8 @@ def sweep(
     from ticksim.tools import sweep as tool
     from ticksim.tools.plotting import check_plot
 
-    scene = load_with_uses(source, game, seed, ticks, use)
-    refuse_clashes([source, *(placement.file for placement in scene.schematics)], [out, plot])
+    scene = load_scene(source, game, seed, ticks, use)
+    refuse_overwriting(source, [out, plot], scene)
     if plot:
         check_plot(plot)
     try:
@@ -102,14 +102,10 @@ def _print_summary(result: Sweep) -> None:
     plan, variants = result.plan, result.variants
     first = plan.scene.seed
     say(f"{counted(plan.runs, 'run')}, with seeds {first} to {first + plan.seeds - 1}:\n")
-    numbers = ["holds", "50% within", "95% within", "always break", "sometimes"]
-    headings = [
-        *(axis.key for axis in plan.axes),
-        numbers[0],
-        f"{result.shot or 'shot'} ends at",
-        *numbers[1:],
-    ]
-    print_table(headings, [_line(variant, result.shot) for variant in variants[:_MOST_LINES]], right=numbers)
+    numbers = ["50% within", "95% within", "always break", "sometimes"]
+    headings = [*(axis.key for axis in plan.axes), "holds", f"{result.shot or 'shot'} ends at", *numbers]
+    rows = [_line(variant, result.shot) for variant in variants[:_MOST_LINES]]
+    print_table(headings, rows, right=["holds", *numbers])
     if len(variants) > _MOST_LINES:
         say(f"... and {len(variants) - _MOST_LINES:,} more, which --json and --out have")
     if not plan.axes and variants[0].failures:
@@ -123,17 +119,11 @@ def _print_summary(result: Sweep) -> None:
 def _line(variant: Variant, shot: str | None) -> list[object]:
     scatter = variant.scatter.get(shot or "")
     always = sum(chance == 1 for _, chance in variant.broken)
-    return [
-        *variant.values.values(),
-        "-" if variant.held is None else f"{variant.held:,} of {variant.runs:,}",
-        *(
-            (rounded(scatter.mean, 2), f"{scatter.radius_50:.2f}", f"{scatter.radius_95:.2f}")
-            if scatter
-            else "---"
-        ),
-        always,
-        len(variant.broken) - always,
-    ]
+    held = "-" if variant.held is None else f"{variant.held:,} of {variant.runs:,}"
+    ends = ["-", "-", "-"]
+    if scatter:
+        ends = [rounded(scatter.mean, 2), f"{scatter.radius_50:.2f}", f"{scatter.radius_95:.2f}"]
+    return [*variant.values.values(), held, *ends, always, len(variant.broken) - always]
 
 
 def _report_errors(result: Sweep) -> None:

@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ticksim.cli.common import BAD_INPUT, note, progress, say
-from ticksim.cores import usable_cores
 from ticksim.errors import TicksimError
 from ticksim.wording import counted
+from ticksim.workers.cores import usable_cores
 
 if TYPE_CHECKING:
     from ticksim.testing.cases import Case
@@ -49,11 +49,8 @@ def test(
     with progress("Testing", runs) as advance:
         for case, outcome in run_cases(cases, seeds, jobs or usable_cores(), advance):
             tally[_print(case, outcome)] += 1
-    say(
-        ", ".join(
-            f"{tally[word]:,} {word}" for word in ("passed", "failed", "in error", "skipped") if tally[word]
-        )
-    )
+    verdicts = "passed", "failed", "in error", "skipped"
+    say(", ".join(f"{tally[verdict]:,} {verdict}" for verdict in verdicts if tally[verdict]))
     raise typer.Exit(BAD_INPUT if tally["in error"] else 1 if tally["failed"] else 0)
 
 

@@ -14,7 +14,7 @@ from ticksim.cli.common import (
     StaticOption,
     TicksOption,
     UseOption,
-    load_with_uses,
+    load_scene,
     note,
 )
 from ticksim.errors import InputError, TicksimError, did_you_mean
@@ -88,21 +88,19 @@ def require(command: str, *modules: str) -> None:
 
 
 def open_document(name: str, tick: int | None, follow: str | None, **changes: Any) -> "Document":
-    """`changes` are the options of `load_with_uses`."""
+    """`changes` are the options of `load_scene`."""
     from ticksim.viewer.document import Document
 
-    document = Document(name, partial(load_with_uses, **changes))
+    document = Document(name, partial(load_scene, **changes))
     if document.is_trace and any(value not in (None, []) for value in changes.values()):
         options = "--use, --static, --game, --seed and --ticks"
         raise InputError(f"{name}: a trace is a finished run; {options} are for scenes")
     if scene := document.scene:
         if tick is not None and tick > scene.ticks:
             raise InputError(f"--tick {tick}: the run ends at tick {scene.ticks}")
-        names = {spawn.name for spawn in scene.entities if spawn.name}
-        if follow is not None and follow not in names:
-            raise InputError(
-                f"--follow: the scene has no entity named {follow!r}{did_you_mean(follow, names)}"
-            )
+        if follow is not None and follow not in scene.names:
+            hint = did_you_mean(follow, scene.names)
+            raise InputError(f"--follow: the scene has no entity named {follow!r}{hint}")
         if document.is_schematic:
             note(f"{document.path.name} runs in game {scene.game}")
     return document
@@ -110,8 +108,8 @@ def open_document(name: str, tick: int | None, follow: str | None, **changes: An
 
 def parse_overlays(text: str) -> set[Overlay]:
     names = text.lower().replace(",", " ").split()
-    for name in set(names) - {*Overlay, "none"}:
-        raise InputError(f"--show: {name!r} is no overlay; they are {', '.join(Overlay)}, or none")
+    if unknown := [name for name in names if name not in (*Overlay, "none")]:
+        raise InputError(f"--show: {unknown[0]!r} is no overlay; they are {', '.join(Overlay)}, or none")
     return {Overlay(name) for name in names if name != "none"}
 
 

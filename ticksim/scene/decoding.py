@@ -94,6 +94,11 @@ def decode(document: object, kind: type[EntryT]) -> EntryT:
         raise InputError(f"{error.object!r} is not valid Unicode text") from None
 
 
+def retyped(entry: EntryT) -> EntryT:
+    """A copy of an entry that was built in Python, with its types checked as a file's would be."""
+    return decode(to_document(entry), type(entry))
+
+
 def _explain(complaint: str, value: Any, wanted: inspect.Type) -> str:
     """Follows the path in msgspec's complaint down to the innermost table or key."""
     match = _COMPLAINT.fullmatch(complaint)

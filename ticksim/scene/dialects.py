@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from ticksim.errors import InputError
 from ticksim.game.catalogue import Game
+from ticksim.scene.model import DEFAULT_FUSE
 from ticksim.schematics.nbt import Tags
 from ticksim.schematics.snbt import Singles
 
@@ -19,7 +20,7 @@ class Dialect:
 
 
 _BEFORE_1_20_3 = Dialect(0, "TNTFuse", "boat", False, False, False)
-_SINCE_1_21_5 = Dialect(80, "fuse", "oak_boat", True, True, True)
+_SINCE_1_21_5 = Dialect(DEFAULT_FUSE, "fuse", "oak_boat", True, True, True)
 _DATA_VERSION_OF_1_21_5 = 4325
 
 

@@ -15,7 +15,7 @@ from ticksim.game.entities import EntityType, Kind
 from ticksim.game.items import container_slots, item_id, stack_size
 from ticksim.game.sources import SOURCES
 from ticksim.limits import require_between
-from ticksim.scene.model import Armor, Blast, Fill, Spawn, Use, Vec
+from ticksim.scene.model import DEFAULT_ITEM, Armor, Blast, Fill, Spawn, Use, Vec
 
 ENCHANTMENTS = Armor.__struct_fields__[1:]
 
@@ -41,10 +41,9 @@ def check_cell(key: str, cell: Cell, game: Game) -> None:
     low, high = game.behaviour.min_y, game.behaviour.max_y
     if not low <= y <= high:
         raise InputError(f"y of {key} is {y}, outside the world's height in {game.version}: {low} to {high}")
-    if not (
-        -limits.WORLD_RADIUS <= x < limits.WORLD_RADIUS and -limits.WORLD_RADIUS <= z < limits.WORLD_RADIUS
-    ):
-        raise InputError(f"{key} is {list(cell)}, but the world ends at ±{limits.WORLD_RADIUS:,}")
+    edge = limits.WORLD_RADIUS
+    if not (-edge <= x < edge and -edge <= z < edge):
+        raise InputError(f"{key} is {list(cell)}, but the world ends at ±{edge:,}")
 
 
 def check_vector(key: str, vector: Vec, across: float, up: float) -> None:
@@ -134,7 +133,7 @@ def check_spawn(spawn: Spawn, game: Game) -> None:
     if spawn.item is not None:
         spawn.item = item_id(spawn.item, game.version)
     if spawn.item_count != 1:
-        require_between("item_count", spawn.item_count, 1, stack_size(spawn.item or "stone"))
+        require_between("item_count", spawn.item_count, 1, stack_size(spawn.item or DEFAULT_ITEM))
     if spawn.health is not None and not 0 < spawn.health <= entity_type.max_health:
         most = entity_type.max_health
         raise InputError(

@@ -51,8 +51,7 @@ def check_expect(expect: Expect, game: Game, named: dict[str, list[Spawn]]) -> N
     expect.exploded_inside = _ordered(expect.exploded_inside)
     expect.intact = _ordered(expect.intact)
     expect.dropped = {item_id(item, game.version): amount for item, amount in expect.dropped.items()}
-    for item, amount in expect.dropped.items():
-        least, most = (amount, amount) if isinstance(amount, int) else amount
+    for item, (least, most) in expect.dropped_ranges().items():
         if not 0 <= least <= most:
             raise InputError(f"dropped {item} must be a number from 0 up, or [least, most]")
 

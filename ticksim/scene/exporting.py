@@ -14,7 +14,7 @@ from ticksim.scene.checking import checked
 from ticksim.scene.decoding import to_document
 from ticksim.scene.dialects import dialect_of
 from ticksim.scene.entries import ENCHANTMENTS
-from ticksim.scene.model import Armor, Fill, Scene, Spawn
+from ticksim.scene.model import DEFAULT_FALLING_BLOCK, DEFAULT_FUSE, DEFAULT_ITEM, Armor, Fill, Scene, Spawn
 from ticksim.schematics import read_build
 from ticksim.schematics.build import Build
 from ticksim.schematics.snbt import quoted
@@ -116,9 +116,8 @@ class Export:
         return " ".join(map(str, words))
 
     def _item(self, item: str, count: int) -> str:
-        return f'id:"minecraft:{item}",' + (
-            f"count:{count}" if self.dialect.has_components else f"Count:{count}b"
-        )
+        amount = f"count:{count}" if self.dialect.has_components else f"Count:{count}b"
+        return f'id:"minecraft:{item}",{amount}'
 
     def _summon(self, spawn: Spawn) -> str:
         if self.game.entity_type(spawn.type).kind is Kind.MOB:
@@ -133,7 +132,7 @@ class Export:
 
     def _tags(self, spawn: Spawn) -> Iterator[str]:
         if spawn.type == "tnt":
-            fuse = 80 if spawn.fuse is None else spawn.fuse
+            fuse = DEFAULT_FUSE if spawn.fuse is None else spawn.fuse
             if fuse > _LONGEST_FUSE:
                 self._remark(
                     f"a summoned TNT's fuse is at most {_LONGEST_FUSE}, and longer ones are cut to that"
@@ -144,12 +143,12 @@ class Export:
         if any(spawn.motion):
             yield f"Motion:[{','.join(_decimal(part) + 'd' for part in spawn.motion)}]"
         if spawn.type == "falling_block":
-            state = self.game.state(spawn.block or "sand")
+            state = self.game.state(spawn.block or DEFAULT_FALLING_BLOCK)
             listed = ",".join(f'{key}:"{value}"' for key, value in state.properties.items())
             properties = f",Properties:{{{listed}}}" if listed else ""
             yield f'BlockState:{{Name:"minecraft:{state.name}"{properties}}},Time:1'
         if spawn.type == "item":
-            yield f"Item:{{{self._item(spawn.item or 'stone', spawn.item_count)}}}"
+            yield f"Item:{{{self._item(spawn.item or DEFAULT_ITEM, spawn.item_count)}}}"
         if spawn.health is not None:
             yield f"Health:{_decimal(spawn.health)}f"
         if spawn.armor:

@@ -90,9 +90,8 @@ def read_document(path: Path) -> dict[str, Any]:
     try:
         document = json.loads(text, object_pairs_hook=_without_repeats) if is_json else tomllib.loads(text)
     except ValueError as error:
-        raise InputError(
-            f"not valid {'JSON' if is_json else 'TOML'}: {error}{_advice(text, error)}"
-        ) from None
+        language = "JSON" if is_json else "TOML"
+        raise InputError(f"not valid {language}: {error}{_advice(text, error)}") from None
     except RecursionError:
         raise InputError("its lists or tables are nested too deeply") from None
     except MemoryError:

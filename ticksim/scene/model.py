@@ -1,5 +1,7 @@
 """The scene format as Python classes."""
 
+from collections.abc import Iterator
+from itertools import product
 from typing import Literal, TypeAlias
 
 from msgspec import Struct, field
@@ -11,6 +13,9 @@ Vec: TypeAlias = tuple[float, float, float]
 
 # Users keep their scenes, so no key or default here may change its meaning. See docs/scenes.md.
 NEWEST_FORMAT = 1
+DEFAULT_FUSE = 80
+DEFAULT_FALLING_BLOCK = "sand"
+DEFAULT_ITEM = "stone"
 
 
 class Entry(Struct, forbid_unknown_fields=True, omit_defaults=True):
@@ -64,6 +69,11 @@ class Fill(Entry):
             (min(a[0], b[0]), min(a[1], b[1]), min(a[2], b[2])),
             (max(a[0], b[0]), max(a[1], b[1]), max(a[2], b[2])),
         )
+
+    def cells(self) -> Iterator[Cell]:
+        """In the order in which they are placed: x fastest, then z, then y."""
+        (x0, y0, z0), (x1, y1, z1) = self.corners
+        return ((x, y, z) for y, z, x in product(range(y0, y1 + 1), range(z0, z1 + 1), range(x0, x1 + 1)))
 
 
 class Armor(Entry):
@@ -152,6 +162,9 @@ class Expect(Entry, kw_only=True):
     intact: tuple[Cell, Cell] | None = None  # no explosion destroyed a block of this box, ends included
     dropped: dict[str, int | tuple[int, int]] = {}  # items made, by id: a number, or [least, most]
 
+    def dropped_ranges(self) -> dict[str, tuple[int, int]]:
+        return {item: (n, n) if isinstance(n, int) else n for item, n in self.dropped.items()}
+
 
 class Scene(Entry, kw_only=True):
     """What is in the world and what happens to it."""
@@ -173,3 +186,8 @@ class Scene(Entry, kw_only=True):
     uses: list[Use] = []
     commands: list[str | Commands] = []  # checking turns these into blocks and entities
     expect: list[Expect] = []
+
+    @property
+    def names(self) -> list[str]:
+        """Those of its entities, each once, in the order of the entries."""
+        return list(dict.fromkeys(spawn.name for spawn in self.entities if spawn.name))

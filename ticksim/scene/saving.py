@@ -52,14 +52,10 @@ def _given(entry: Entry) -> dict[str, Any]:
 
 @cache
 def _defaults(kind: type[Entry]) -> list[tuple[str, str, str]]:
-    return [
-        (
-            field.name,
-            field.encode_name,
-            repr(field.default_factory() if callable(field.default_factory) else field.default),
-        )
-        for field in msgspec.structs.fields(kind)
-    ]
+    def default(field: msgspec.structs.FieldInfo) -> object:
+        return field.default_factory() if callable(field.default_factory) else field.default
+
+    return [(field.name, field.encode_name, repr(default(field))) for field in msgspec.structs.fields(kind)]
 
 
 def _pairs(table: dict[str, Any]) -> list[str]:

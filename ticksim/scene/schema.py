@@ -92,7 +92,6 @@ def _as_draft_7(node: Any) -> Any:
     if not isinstance(node, dict):
         return node
     if "prefixItems" in node:
-        node = {key: value for key, value in node.items() if key != "prefixItems"} | {
-            "items": node["prefixItems"]
-        }
+        node = dict(node)
+        node["items"] = node.pop("prefixItems")
     return {key: _as_draft_7(value) for key, value in node.items()}

@@ -74,9 +74,7 @@ class Build:
         """Sorted by position."""
         found = []
         for region in self.regions:
-            wanted = {
-                index: state for index, state in enumerate(region.palette) if state and is_wanted(state)
-            }
+            wanted = {n: state for n, state in enumerate(region.palette) if state and is_wanted(state)}
             if wanted:
                 x0, y0, z0 = region.corner
                 mask = np.isin(np.arange(len(region.palette)), list(wanted))[region.indices]
@@ -95,10 +93,8 @@ class Build:
         counts: Counter[BlockState] = Counter()
         for region in self.regions:
             # Layer by layer, as bincount makes an eight-byte copy of each index.
-            totals = np.sum(
-                [np.bincount(layer.ravel(), minlength=len(region.palette)) for layer in region.indices], 0
-            )
-            for state, total in zip(region.palette, totals.tolist(), strict=True):
+            layers = [np.bincount(layer.ravel(), minlength=len(region.palette)) for layer in region.indices]
+            for state, total in zip(region.palette, np.sum(layers, axis=0).tolist(), strict=True):
                 if state and total:
                     counts[state] += total
         return counts

@@ -19,7 +19,6 @@ from ticksim.game.catalogue import plain_id
 from ticksim.schematics.nbt import Tags, shaped
 from ticksim.schematics.saved import (
     FIRST_WITH_NAMES,
-    Positioned,
     Saved,
     SavedEntity,
     SavedState,
@@ -114,12 +113,8 @@ def read_legacy(root: Tags) -> Saved:
             if state not in region.palette:
                 region.palette.append(state)
             region.indices[place] = region.palette.index(state)
-    entities = [
-        SavedEntity(
-            within_build(shaped(tags, Positioned).pos, (file.x, file.y, file.z), file.size), _entity(tags)
-        )
-        for tags in file.entities
-    ]
+    origin = file.x, file.y, file.z
+    entities = [SavedEntity(within_build(tags, origin, file.size), _entity(tags)) for tags in file.entities]
     return Saved(
         "legacy schematic",
         FIRST_WITH_NAMES,
@@ -132,9 +127,8 @@ def read_legacy(root: Tags) -> Saved:
 
 
 def _palette_and_indices(file: _File) -> tuple[list[SavedState], NDArray[np.uint16]]:
-    codes = (
-        np.frombuffer(file.blocks, np.uint8).astype(np.uint16) << 4 | np.frombuffer(file.data, np.uint8) & 15
-    )
+    ids, data = np.frombuffer(file.blocks, np.uint8), np.frombuffer(file.data, np.uint8)
+    codes = ids.astype(np.uint16) << 4 | data & 15
     is_used = np.zeros(4096, bool)
     is_used[codes] = True
     palette = [_block(code >> 4, code & 15) for code in np.flatnonzero(is_used).tolist()]
@@ -180,7 +174,6 @@ def _entity(tags: Tags) -> Tags:
     modern["ArmorItems"] = [_with_item_name(item) for item in worn]
     if modern["id"] == "falling_block":
         number = tags.get("TileID") or _tables().item_numbers.get(plain_id(str(tags.get("Block", "sand"))))
-        modern["BlockState"] = msgspec.to_builtins(
-            _block(shaped(number, int), shaped(tags.get("Data", 0), int))
-        )
+        state = _block(shaped(number, int), shaped(tags.get("Data", 0), int))
+        modern["BlockState"] = msgspec.to_builtins(state)
     return tags | modern

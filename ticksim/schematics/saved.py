@@ -15,7 +15,7 @@ from ticksim.game.blocks import Cell
 from ticksim.game.catalogue import plain_id
 from ticksim.scene.model import Vec
 from ticksim.schematics.build import PendingTick
-from ticksim.schematics.nbt import Tags
+from ticksim.schematics.nbt import Tags, shaped
 
 Point = TypeVar("Point", Cell, Vec)
 
@@ -115,9 +115,9 @@ def region_of(corner: Cell, size: Cell, palette: list[SavedState], indices: NDAr
     return SavedRegion(corner, palette, indices.astype(np.uint16, copy=False).reshape(height, length, width))
 
 
-def within_build(pos: Vec, world_corner: Cell, size: Cell) -> Vec:
+def within_build(entity: Tags, world_corner: Cell, size: Cell) -> Vec:
     """WorldEdit saved entities at their place in the world, where other tools count from the corner."""
+    pos = shaped(entity, Positioned).pos
     relative = moved(pos, world_corner, -1)
-    return (
-        relative if all(-1 <= value <= side + 1 for value, side in zip(relative, size, strict=True)) else pos
-    )
+    fits = all(-1 <= value <= side + 1 for value, side in zip(relative, size, strict=True))
+    return relative if fits else pos

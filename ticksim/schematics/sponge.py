@@ -12,7 +12,6 @@ from ticksim.schematics.nbt import Tags, shaped
 from ticksim.schematics.saved import (
     FIRST_WITH_NAMES,
     LARGEST_PALETTE,
-    Positioned,
     Saved,
     SavedEntity,
     SavedState,
@@ -54,20 +53,14 @@ def read_sponge(root: Tags) -> Saved:
     palette = [SavedState("(not in the palette)")] * (max(file.blocks.palette.values(), default=0) + 1)
     for text, index in file.blocks.palette.items():
         palette[index] = SavedState.parse(text)
-    in_world = file.version < 3 and "WEOffsetX" in file.metadata
+    origin = file.offset if file.version < 3 and "WEOffsetX" in file.metadata else (0, 0, 0)
     return Saved(
         f"Sponge v{file.version}",
         file.data_version if file.data_version >= FIRST_WITH_NAMES else None,
         file.size,
         [region_of((0, 0, 0), file.size, palette, _varints(file.blocks.data))],
         {shaped(tags, _BlockEntity).pos: _flat(tags) for tags in file.blocks.block_entities},
-        [
-            SavedEntity(
-                within_build(shaped(tags, Positioned).pos, file.offset if in_world else (0, 0, 0), file.size),
-                _flat(tags),
-            )
-            for tags in file.entities
-        ],
+        [SavedEntity(within_build(tags, origin, file.size), _flat(tags)) for tags in file.entities],
     )
 
 

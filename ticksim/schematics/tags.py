@@ -11,7 +11,7 @@ from ticksim.game.armor import ARMOR
 from ticksim.game.catalogue import Game, plain_id
 from ticksim.game.entities import EntityType
 from ticksim.scene.entries import ENCHANTMENTS, keys_of
-from ticksim.scene.model import Armor, Spawn, Vec
+from ticksim.scene.model import DEFAULT_FUSE, Armor, Spawn, Vec
 from ticksim.schematics.nbt import Tags, shaped
 from ticksim.schematics.saved import SavedState
 from ticksim.schematics.upgrades import upgraded_item, upgraded_state
@@ -94,12 +94,11 @@ def read_spawn(entity_type: EntityType, pos: Vec, tags: Tags, game: Game, data_v
     if tag := _unsimulated_tag(entity_type, tags):
         raise InputError(f"ticksim does not simulate a {entity_type.name} with this {tag}")
     keys = keys_of(entity_type)
-    x, y, z = (
-        0.0 if abs(part) > FASTEST_LOADED else part for part in read(Vec, "Motion", default=(0.0,) * 3)
-    )
+    motion = read(Vec, "Motion", default=(0.0,) * 3)
+    x, y, z = (0.0 if abs(part) > FASTEST_LOADED else part for part in motion)
     spawn = Spawn(entity_type.name, pos, (x, y, z), no_gravity=read(bool, "NoGravity", default=False))
     if entity_type.name == "tnt":
-        spawn.fuse = max(0, _as_short(read(int, "fuse", "Fuse", default=80)))
+        spawn.fuse = max(0, _as_short(read(int, "fuse", "Fuse", default=DEFAULT_FUSE)))
     elif "fuse" in keys and (fuse := read(int, "fuse", "TNTFuse", default=-1)) >= 0:
         spawn.fuse = fuse
     if "block" in keys and "BlockState" in tags:
@@ -118,10 +117,8 @@ def read_spawn(entity_type: EntityType, pos: Vec, tags: Tags, game: Game, data_v
             _armor(item) for item, slot in zip(worn, (3, 2, 1, 0), strict=False) if _protects(item, slot)
         ]
     if "ignited" in keys:
-        spawn.ignited, spawn.charged = (
-            read(bool, "ignited", default=False),
-            read(bool, "powered", default=False),
-        )
+        spawn.ignited = read(bool, "ignited", default=False)
+        spawn.charged = read(bool, "powered", default=False)
     return spawn
 
 

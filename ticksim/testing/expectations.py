@@ -93,14 +93,13 @@ class Checker:
             yield now, (expect.entity, "that it has appeared", "it has not")
             return
         # One miss for a name says enough, also if a thousand entities share it.
-        yield from next(filter(None, ([(now, m) for m in _of_entity(expect, end)] for end in ends)), ())
+        by_entity = ([(now, miss) for miss in _of_entity(expect, end)] for end in ends)
+        yield from next(filter(None, by_entity), ())
         if expect.exploded_at:
             wanted = f"at {exact(expect.exploded_at)}{_within(expect)}"
             yield from self._of_explosions(expect, ends, (expect.exploded_at,) * 2, expect.tolerance, wanted)
-        if expect.exploded_inside:
-            yield from self._of_explosions(
-                expect, ends, expect.exploded_inside, 0.0, _box(expect.exploded_inside)
-            )
+        if box := expect.exploded_inside:
+            yield from self._of_explosions(expect, ends, box, 0.0, _box(box))
         yield from self._of_world(expect)
 
     def _of_explosions(
@@ -150,12 +149,10 @@ class Checker:
             lost = {tick: cells[_gap(cells, expect.intact) <= 0] for tick, cells in self._destroyed.items()}
             if number := sum(map(len, lost.values())):
                 tick = next(tick for tick, cells in lost.items() if len(cells))
-                damage = (
-                    f"{counted(number, 'block')} destroyed, the first at {exact(min(lost[tick].tolist()))}"
-                )
+                first = min(lost[tick].tolist())
+                damage = f"{counted(number, 'block')} destroyed, the first at {exact(first)}"
                 yield tick, (f"the blocks {_box(expect.intact)}", "intact", damage)
-        for item, amount in expect.dropped.items():
-            least, most = (amount, amount) if isinstance(amount, int) else amount
+        for item, (least, most) in expect.dropped_ranges().items():
             if not least <= simulation.dropped[item] <= most:
                 span = str(least) if least == most else f"{least} to {most}"
                 yield simulation.tick, (f"{item} dropped", span, str(simulation.dropped[item]))

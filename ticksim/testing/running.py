@@ -6,10 +6,11 @@ from concurrent.futures import Future, wait
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 
-from ticksim.crew import Crew
 from ticksim.errors import TicksimError
+from ticksim.progress import Advance, unheeded
 from ticksim.testing.cases import Case
 from ticksim.testing.expectations import Failure
+from ticksim.workers.crew import LONGEST_WAIT, Crew
 
 _SECONDS_ALONE = 0.7  # about what a worker takes to start
 _LONGEST_PULSE = 0.1  # a longer wait is likely a compilation, which workers would each repeat
@@ -40,7 +41,7 @@ class Outcome:
 
 
 def run_cases(
-    cases: list[Case], seeds: int, cores: int, advance: Callable[[int], None] = lambda runs: None
+    cases: list[Case], seeds: int, cores: int, advance: Advance = unheeded
 ) -> Iterator[tuple[Case, Outcome]]:
     """Each case in order, over `seeds` seeds from its own upwards. The outcomes do not depend on `cores`."""
     size = -(-seeds // (cores * _BATCHES_PER_CORE))
@@ -89,7 +90,7 @@ class _Workload:
         if not future or future.cancel():
             return _run_batch(*self._batches[index], self._pulse)
         while not future.done():
-            wait([future], 0.5)  # Windows hears no Ctrl-C in an endless wait
+            wait([future], LONGEST_WAIT)
         return future.result()
 
     def _pulse(self) -> None:

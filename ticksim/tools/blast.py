@@ -14,7 +14,7 @@ from ticksim.game.sources import SOURCES, Source
 from ticksim.game.versions import DEFAULT_VERSION, single
 from ticksim.physics import rays
 from ticksim.scene import entries
-from ticksim.scene.decoding import decode, to_document
+from ticksim.scene.decoding import retyped
 from ticksim.scene.model import Armor, Blast, Scene, Spawn
 from ticksim.simulation import Simulation
 from ticksim.tools.plotting import figure
@@ -55,9 +55,7 @@ class BlastReport:
     power: float
     max_radius: float | None  # the farthest sample of the strongest ray; None if it breaks no block
     breaking_radius: float | None  # the farthest that breaks a block of resistance 0
-    min_resistance: (
-        list[float] | None
-    )  # to survive after 0, 1 and 2 samples in air; None if capped below that
+    min_resistance: list[float] | None  # to survive after 0, 1 and 2 samples in air; None if capped lower
     damage_radius: float
     difficulty: str
     armor: list[Armor]
@@ -81,7 +79,7 @@ def blast(
             raise InputError("the power is given twice")
         power = source
         source = "tnt"
-    explosion, facts = decode(to_document(Blast(_CENTRE, power, source)), Blast), get_game(game)
+    explosion, facts = retyped(Blast(_CENTRE, power, source)), get_game(game)
     entries.check_blast(explosion, facts)
     kind = SOURCES[explosion.source]
     power = kind.power if power is None else power
@@ -90,7 +88,7 @@ def blast(
     reach = 2 * power
     for distance in distances:
         limits.require_between("a distance", distance, 0, limits.WORLD_RADIUS)
-    wearer = decode(to_document(Spawn("player", _CENTRE, armor=list(armor))), Spawn)
+    wearer = retyped(Spawn("player", _CENTRE, armor=list(armor)))
     entries.check_spawn(wearer, facts)
 
     strongest = [] if kind.is_wind else _strengths(power, _STRONGEST)

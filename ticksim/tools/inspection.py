@@ -16,13 +16,11 @@ from ticksim.schematics.build import Build, Unsimulated
 from ticksim.schematics.placing import fitting_place, placed
 from ticksim.schematics.reading import read_saved
 from ticksim.systems.blocks import BlockUpdates
-from ticksim.systems.blocks.survey import is_lacking, is_usable, waiting_pistons
+from ticksim.systems.blocks.survey import SWITCHES, is_lacking, is_usable, waiting_pistons
 from ticksim.world.context import EsperWorld
 
 if TYPE_CHECKING:
     from ticksim.world.level import Level
-
-_SWITCHES = ("_button", "lever", "note_block")
 
 
 @dataclass(frozen=True)
@@ -77,7 +75,7 @@ def inspect_schematic(path: Path, version: str | None = None) -> Inspection:
         dict(items.most_common()),
         [Body(spawn.type, spawn.pos) for spawn in build.entities] + left_out,
         len(build.pending_ticks),
-        _located(build.find(lambda state: state.name.endswith(_SWITCHES) and is_usable(state))),
+        _located(build.find(lambda state: state.name.endswith(SWITCHES) and is_usable(state))),
         _located(_waiting_pistons(build, game)),
         _located(build.find(is_lacking)),
         build.unsimulated,
@@ -102,9 +100,8 @@ class _StillBlocks(dict[Cell, BlockState]):
 
 
 def _waiting_pistons(build: Build, game: Game) -> list[tuple[Cell, BlockState]]:
-    pistons = dict(build.find(lambda state: state.properties.get("extended") == "false"))
     still = SimpleNamespace(blocks=_StillBlocks(build, game), game=game, scene=Scene(), tick=0)
     with EsperWorld():
         updates = BlockUpdates(cast("Level", still))
         updates.restore(build)
-        return [(cell, pistons[cell]) for cell in waiting_pistons(updates, pistons)]
+        return waiting_pistons(updates, build)

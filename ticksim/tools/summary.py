@@ -75,9 +75,8 @@ def _merged(explosions: NDArray[Any], tick: int) -> list[Volley]:
     counts = np.diff(starts, append=len(keys))
     destroyed = np.add.reduceat(explosions["destroyed"], starts)
     volleys: dict[tuple[float, ...], Volley] = {}
-    for (x, y, z, power), count, blocks in zip(
-        keys[starts].tolist(), counts.tolist(), destroyed.tolist(), strict=True
-    ):
+    columns = keys[starts].tolist(), counts.tolist(), destroyed.tolist()
+    for (x, y, z, power), count, blocks in zip(*columns, strict=True):
         volley = volleys.setdefault((x, y, z, power), Volley(tick, (x, y, z), power))
         volley.count += count
         volley.destroyed += blocks

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import zip_longest
 from typing import TYPE_CHECKING
 
 import msgspec
 
+from ticksim.progress import Advance, unheeded
 from ticksim.scene.decoding import collector_paused
 from ticksim.traces.differences import Difference, Record, difference
 from ticksim.traces.format import Frame
@@ -42,9 +43,7 @@ class Comparison:
     without_drops: bool  # no seed pins where the game throws them, so its recordings cannot agree on that
 
 
-def compare(
-    a: Trace | Simulation, b: Trace | Simulation, advance: Callable[[int], None] = lambda frames: None
-) -> Comparison:
+def compare(a: Trace | Simulation, b: Trace | Simulation, advance: Advance = unheeded) -> Comparison:
     """Reads traces, and runs new simulations, to their ends, a frame at a time."""
     without_drops = any(isinstance(run, Trace) and run.header is None for run in (a, b))
     left, right = _Side(a, without_drops), _Side(b, without_drops)

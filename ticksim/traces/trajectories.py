@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
-from ticksim.files import write_csv
+from ticksim.files import inert, write_csv
 from ticksim.traces.format import Frame
 
 _DETAILS = ("on_ground", "fuse", "health", "item", "count", "block")
@@ -14,9 +15,10 @@ def write_trajectories(frames: Iterable[Frame], path: str | Path, names: Iterabl
     """`names` are those that the frames will hold."""
     # Excel reads UTF-8 only after a byte-order mark, and some scripts trip over one.
     mark = "" if all(name.isascii() for name in names) else "\N{BYTE ORDER MARK}"
-    rows = (
-        (frame["tick"], e.get("id"), e.get("name"), e["type"], *e["pos"], *e["motion"], *map(e.get, _DETAILS))
-        for frame in frames
-        for e in frame["entities"]
-    )
-    write_csv(path, (f"{mark}tick", *_COLUMNS), rows)
+    rows = (_row(frame["tick"], entity) for frame in frames for entity in frame["entities"])
+    write_csv(path, (f"{mark}tick", *_COLUMNS), rows, are_inert=True)
+
+
+def _row(tick: int, entity: dict[str, Any]) -> tuple[object, ...]:
+    who = entity.get("id"), inert(entity.get("name")), entity["type"]
+    return tick, *who, *entity["pos"], *entity["motion"], *map(entity.get, _DETAILS)

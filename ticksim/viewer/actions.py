@@ -8,17 +8,13 @@ from ticksim.viewer import framing
 from ticksim.viewer.camera import LOOKING_EAST, LOOKING_NORTH, Y
 from ticksim.viewer.overlays import Overlay
 from ticksim.viewer.state import Prompt, Tool, Viewer
-from ticksim.viewer.steps import Numbers, Rows
+from ticksim.viewer.steps import Numbers, Rows, middles
 
 
 def play_or_pause(viewer: Viewer) -> None:
     playback, still = viewer.playback, viewer.still
-    if (
-        not playback.playing
-        and still
-        and still.recording.finished
-        and still.tick == still.recording.last_tick
-    ):
+    is_at_end = still and still.recording.finished and still.tick == still.recording.last_tick
+    if is_at_end and not playback.playing:
         playback.time = 0
     playback.playing, playback.focus = not playback.playing, None
 
@@ -52,11 +48,8 @@ def jump_to_explosion(viewer: Viewer, direction: int) -> None:
     if viewer.still:
         recording, now = viewer.still.recording, int(viewer.playback.time)
         ahead = direction > 0
-        found = (
-            recording.explosions_in(now + 1, recording.last_tick)
-            if ahead
-            else recording.explosions_in(0, now - 1)
-        )
+        first, last = (now + 1, recording.last_tick) if ahead else (0, now - 1)
+        found = recording.explosions_in(first, last)
         if not len(found):
             raise InputError(f"There is no {'later' if ahead else 'earlier'} explosion.")
         show_explosion(viewer, found[0 if ahead else -1])
@@ -148,7 +141,7 @@ def select(viewer: Viewer, thing: int | Cell | None) -> None:
 def select_entity(viewer: Viewer, serial: int) -> None:
     select(viewer, serial)
     if len(rows := viewer.selected_rows()):
-        look_at(viewer, (rows["lo"][0] + rows["hi"][0]) / 2)
+        look_at(viewer, middles(rows[0]))
 
 
 def select_next(viewer: Viewer, steps: int) -> None:

@@ -7,15 +7,15 @@ from pygame import Rect
 from ticksim.viewer import actions, editing
 from ticksim.viewer.camera import TOP, Pane
 from ticksim.viewer.colours import AXES, BLAST, EDGE, FAINT, MUTED, PANEL, RAISED, TEXT
-from ticksim.viewer.keys import HELP, OVERLAY_KEYS, Action
+from ticksim.viewer.keys import HELP, OVERLAY_KEYS
 from ticksim.viewer.layout import PANE_HEADER
 from ticksim.viewer.overlays import Overlay
 from ticksim.viewer.picking import block_at
 from ticksim.viewer.playback import Still
-from ticksim.viewer.state import Tool, Viewer
+from ticksim.viewer.state import Action, Tool, Viewer
 from ticksim.viewer.theme import Face, Point, plate, width_of, write
 from ticksim.viewer.widgets import Widgets, button_width
-from ticksim.wording import counted
+from ticksim.wording import block_name, counted
 
 _TOOL_TIPS = {
     Tool.INSPECT: "Click an entity or a block for its values",
@@ -34,13 +34,12 @@ def draw_top_bar(ui: Widgets, bar: Rect, viewer: Viewer) -> None:
         choose = partial(editing.choose_tool, tool=tool)
         buttons.append((tool.value, choose, f"{_TOOL_TIPS[tool]}  ({number})", tool is viewer.tool))
         if tool is viewer.tool is Tool.BLOCK:
-            label = viewer.block.partition("[")[0] + " …"
+            label = block_name(viewer.block) + " …"
             buttons.append((label, editing.ask_for_block, f"{viewer.block}\nChoose another  (B)", False))
     if document.edits:
         buttons.append(("Undo", editing.undo, f"{counted(len(document.edits), 'edit')}  (Ctrl+Z)", False))
-        buttons.append(
-            ("Save as…", editing.ask_where_to_save, "Save as a new scene  (Ctrl+S)", document.unsaved)
-        )
+        tip = "Save as a new scene  (Ctrl+S)"
+        buttons.append(("Save as…", editing.ask_where_to_save, tip, document.unsaved))
     buttons.append(("? Keys", actions.toggle_help, "", False))
     x = end = bar.right - 8 - sum(button_width(label) + 2 for label, *_ in buttons)
     for label, action, tip, on in buttons:
@@ -101,15 +100,12 @@ def draw_controls(ui: Widgets, bar: Rect, viewer: Viewer) -> None:
     x = ui.icon("chevron", x + 34, middle, lambda _: playback.change_speed(1), "Faster  (])")
     if still and len(still.explosions) and not playback.playing:
         ui.surface.fill(EDGE, (x + 6, middle - 9, 1, 18))
-        count, within = len(still.explosions), actions.step_within_tick
-        label = (
-            counted(count, "explosion") if still.focus is None else f"explosion {still.focus + 1} of {count}"
-        )
-        x = ui.icon(
-            "-chevron", x + 14, middle, partial(within, steps=-1), "Back within the tick  (Up)", BLAST
-        )
+        count, focus = len(still.explosions), still.focus
+        label = counted(count, "explosion") if focus is None else f"explosion {focus + 1} of {count}"
+        back, on = (partial(actions.step_within_tick, steps=steps) for steps in (-1, 1))
+        x = ui.icon("-chevron", x + 14, middle, back, "Back within the tick  (Up)", BLAST)
         x = write(ui.surface, label, Face.SMALL, BLAST, midleft=(x, middle)).right + 2
-        x = ui.icon("chevron", x, middle, partial(within, steps=1), "On within the tick  (Down)", BLAST)
+        x = ui.icon("chevron", x, middle, on, "On within the tick  (Down)", BLAST)
     _draw_overlay_buttons(ui, Rect(x, bar.y + 2, bar.right - x - 8, bar.h), viewer)
 
 

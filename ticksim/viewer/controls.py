@@ -11,9 +11,9 @@ from ticksim.errors import TicksimError
 from ticksim.game.blocks import Cell
 from ticksim.viewer import actions, editing
 from ticksim.viewer.camera import Pane
-from ticksim.viewer.keys import KEYS, Action
+from ticksim.viewer.keys import KEYS
 from ticksim.viewer.picking import block_at, entity_at
-from ticksim.viewer.state import Prompt, Tool, Viewer
+from ticksim.viewer.state import Action, Prompt, Tool, Viewer
 from ticksim.viewer.theme import Point
 from ticksim.viewer.timeline import tick_at
 

@@ -18,7 +18,7 @@ from ticksim.viewer.colours import (
 )
 from ticksim.viewer.keys import HELP, Entry
 from ticksim.viewer.state import Prompt, Viewer
-from ticksim.viewer.theme import Face, lettering, plate, tint, width_of, wrapped, write
+from ticksim.viewer.theme import Face, lettering, plate, tint, width_of, wrapped, write, write_lines
 
 _COMPILING_AFTER = 4.0  # seconds without a first frame
 _ARROWS = {
@@ -41,10 +41,8 @@ def draw_help(surface: Surface) -> None:
     plate(surface, card, PANEL, EDGE, radius=10)
     margin = 32 if card.w == 800 else 12
     for number, (heading, entries) in enumerate(HELP.items()):
-        x, y = (
-            card.x + margin + number // 2 * (card.w - margin) // 2,
-            card.y + 6 + (number % 2 * rows + 1) * line,
-        )
+        x = card.x + margin + number // 2 * (card.w - margin) // 2
+        y = card.y + 6 + (number % 2 * rows + 1) * line
         write(surface, heading.upper(), Face.HEADING, ACCENT, midleft=(x, y))
         for row, entry in enumerate(entries, 1):
             _draw_entry(surface, entry, Rect(x, y + row * line - line // 2, (card.w - 3 * margin) // 2, line))
@@ -76,27 +74,15 @@ def draw_prompt(surface: Surface, prompt: Prompt) -> None:
         tint(surface, place.inflate(2, 2), ACCENT, 80)
     else:
         surface.fill(ACCENT, (place.right if prompt.text else place.x, field.y + 7, 2, 18))
-    for number, line in enumerate(remarks):
-        write(
-            surface,
-            line,
-            Face.SMALL,
-            BAD if prompt.error else FAINT,
-            topleft=(field.x, field.y + 42 + 17 * number),
-        )
+    write_lines(surface, remarks, Face.SMALL, BAD if prompt.error else FAINT, (field.x, field.y + 42), 17)
 
 
 def draw_messages(surface: Surface, stage: Rect, viewer: Viewer) -> None:
     if viewer.error:
         _draw_error(surface, stage, viewer)
     elif viewer.still is None:
-        write(
-            surface,
-            "Starting" + "." * int(viewer.seconds * 3 % 4),
-            Face.TITLE,
-            MUTED,
-            midleft=(stage.centerx - 34, stage.centery),
-        )
+        dots = "." * int(viewer.seconds * 3 % 4)
+        write(surface, f"Starting{dots}", Face.TITLE, MUTED, midleft=(stage.centerx - 34, stage.centery))
         if viewer.seconds > _COMPILING_AFTER and not viewer.document.is_trace:
             text = "The first run after an install compiles the simulator, which takes about a minute."
             write(surface, text, Face.SMALL, FAINT, center=(stage.centerx, stage.centery + 28))
@@ -110,27 +96,21 @@ def draw_messages(surface: Surface, stage: Rect, viewer: Viewer) -> None:
 def _progress(viewer: Viewer) -> str:
     runs = viewer.runs
     if runs.busy and runs.newest and runs.newest.last_tick < viewer.playback.time:
-        return (
-            f"{'Reading' if viewer.document.is_trace else 'Simulating'} tick {max(runs.newest.last_tick, 0)}…"
-        )
+        doing = "Reading" if viewer.document.is_trace else "Simulating"
+        return f"{doing} tick {max(runs.newest.last_tick, 0)}…"
     return "Simulating again for the details…" if viewer.probes.is_slow else ""
 
 
 def _draw_error(surface: Surface, stage: Rect, viewer: Viewer) -> None:
     runs, width = viewer.runs, min(stage.w - 40, 760)
     if viewer.file_error or runs.shown is not runs.newest:
-        heading = (
-            "The scene cannot be run. This is the last run that worked."
-            if runs.shown
-            else "The scene cannot be run."
-        )
+        heading = "The scene cannot be run." + (" This is the last run that worked." if runs.shown else "")
+    elif runs.shown:
+        heading = f"The run stops after tick {runs.shown.last_tick}."
     else:
-        heading = (
-            f"The run stops after tick {runs.shown.last_tick}." if runs.shown else "The run cannot start."
-        )
+        heading = "The run cannot start."
     lines = wrapped(viewer.error, Face.NUMBER, width - 32)[:10]
     card = Rect(stage.centerx - width // 2, stage.y + 42, width, 48 + 18 * len(lines))
     plate(surface, card, mixed(PANEL, BAD, 0.14), mixed(PANEL, BAD, 0.7), radius=8, alpha=245)
     write(surface, heading, Face.BODY, BAD, topleft=(card.x + 16, card.y + 12))
-    for number, line in enumerate(lines):
-        write(surface, line, Face.NUMBER, topleft=(card.x + 16, card.y + 36 + 18 * number))
+    write_lines(surface, lines, Face.NUMBER, TEXT, (card.x + 16, card.y + 36), 18)

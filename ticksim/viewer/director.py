@@ -4,7 +4,7 @@ from ticksim.viewer import framing
 from ticksim.viewer.camera import Camera, Pane
 from ticksim.viewer.playback import Still
 from ticksim.viewer.recording import Recording
-from ticksim.viewer.steps import Rows, holding
+from ticksim.viewer.steps import Rows, holding, middles
 
 _SECONDS_BETWEEN_FRAMINGS = 1.5  # while the first run comes in
 _FOLLOWING_SCALE = 24
@@ -52,7 +52,7 @@ class Director:
         else:
             rows = holding(still.entities, self.following if isinstance(self.following, int) else -1)
         if len(rows):
-            self._camera.centre = (rows["lo"][0] + rows["hi"][0]) / 2
+            self._camera.centre = middles(rows[0])
             self._camera.slice_through(self._camera.centre)
         return rows
 

@@ -55,7 +55,6 @@ def _draw_burst(surface: Surface, pane: Pane, explosions: Rows, age: float, room
     spread = np.maximum(rows["power"], 22 / pane.camera.scale) * (1 - 0.75 * (1 - spent) ** 3)
     sparks = rows["pos"][:, None] + _SPARKS[rows["number"] % len(_SPARKS)] * spread[:, None, None]
     colour = mixed(RAY, BLAST, spent * 3) if spent < 1 / 3 else mixed(BLAST, VOID, (spent - 1 / 3) * 1.1)
-    draw_dots(
-        surface, pane.pixels(sparks.reshape(-1, 3)), colour, 3 if pane.camera.scale > 12 > age * 3 else 2
-    )
+    size = 3 if pane.camera.scale > 12 and age < 4 else 2
+    draw_dots(surface, pane.pixels(sparks.reshape(-1, 3)), colour, size)
     return room

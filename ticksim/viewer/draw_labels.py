@@ -36,9 +36,8 @@ def draw_labels(surface: Surface, still: Still, seen: Integers, boxes: Integers)
         parts = [(still.recording.words[heap.name] + f" ×{heap.count}" * (heap.count > 1)).strip()]
         if heap.fuse is not None:
             face = Face.NUMBER if heap.box.w >= 26 else Face.TINY
-            place = lettering(str(heap.fuse), face, WHITE).get_rect(
-                center=heap.box.clip(surface.get_rect()).center
-            )
+            visible = heap.box.clip(surface.get_rect())
+            place = lettering(str(heap.fuse), face, WHITE).get_rect(center=visible.center)
             if heap.box.w >= max(place.w, _ROOM_FOR_FUSE) and place.inflate(8, 0).collidelist(fuses) < 0:
                 fuses.append(write(surface, str(heap.fuse), face, WHITE, center=place.center))
             elif len(heaps) <= _MOST_FUSE_TAGS or any(parts):

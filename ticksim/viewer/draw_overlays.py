@@ -5,9 +5,9 @@ import pygame
 from pygame import Rect, Surface
 
 from ticksim.viewer.camera import Pane, X, Y, Z
-from ticksim.viewer.colours import AXES, BAD, BLAST, GOOD, MOTION, PUSH, RAY, TEXT, VOID, WHITE, mixed
+from ticksim.viewer.colours import AXES, BAD, BLAST, GOOD, MOTION, PUSH, RAY, TEXT, VOID, WHITE, Colour, mixed
 from ticksim.viewer.lines import draw_arrows, draw_dots, draw_lines, draw_threads, outline
-from ticksim.viewer.steps import ExplosionLog, Integers, Numbers, Route, Rows
+from ticksim.viewer.steps import ExplosionLog, Integers, Numbers, Route, Rows, middles
 from ticksim.viewer.theme import tint
 
 _MOST_STRIDES = 500
@@ -34,10 +34,8 @@ def draw_trails(surface: Surface, pane: Pane, strides: Rows, bright: bool) -> No
         here = starts[chosen]
         for axis in axes if len(here) else ():
             there = here + by[chosen] * np.eye(3)[axis]
-            colour = mixed(AXES[axis], VOID, fade)
-            draw_lines(
-                surface, pane.exact_pixels(here).round(), pane.exact_pixels(there).round(), colour, width
-            )
+            leg = pane.exact_pixels(here).round(), pane.exact_pixels(there).round()
+            draw_lines(surface, *leg, mixed(AXES[axis], VOID, fade), width)
             here = there
     draw_dots(surface, pane.pixels(starts[length >= 2 * _SHORTEST_WITH_LEGS]), plain, 3)
 
@@ -46,8 +44,12 @@ def draw_motion(surface: Surface, pane: Pane, entities: Rows) -> None:
     """An arrow as long as the motion of one tick."""
     seen = pane.shows(pane.boxes(entities["lo"], entities["hi"]))
     rows = entities[seen[:: len(seen) // _MOST_ARROWS + 1]]
-    middles = (rows["lo"] + rows["hi"]) / 2
-    draw_arrows(surface, pane.exact_pixels(middles), pane.exact_pixels(middles + rows["motion"]), MOTION)
+    _draw_vectors(surface, pane, rows, rows["motion"], MOTION)
+
+
+def _draw_vectors(surface: Surface, pane: Pane, boxes: Rows, vectors: Numbers, colour: Colour) -> None:
+    starts = middles(boxes)
+    draw_arrows(surface, pane.exact_pixels(starts), pane.exact_pixels(starts + vectors), colour)
 
 
 def draw_radius(surface: Surface, pane: Pane, centre: Numbers, power: float) -> None:
@@ -106,5 +108,4 @@ def draw_exposure(surface: Surface, pane: Pane, centre: Numbers, log: ExplosionL
         size = (3 if pane.camera.scale < 40 else 5) + 2 * blocked * (pane.camera.scale >= 16)
         draw_dots(surface, points, VOID, size + 2 * blocked)
         draw_dots(surface, points, colour, size)
-    middles = (pushes["box"]["lo"] + pushes["box"]["hi"]) / 2
-    draw_arrows(surface, pane.exact_pixels(middles), pane.exact_pixels(middles + pushes["push"]), PUSH)
+    _draw_vectors(surface, pane, pushes["box"], pushes["push"], PUSH)

@@ -37,10 +37,8 @@ def draw_pane(surface: Surface, pane: Pane, other: Pane, backdrop: Backdrop, con
     if subject is not None:
         centre = still.explosions[subject]["pos"]
         if Overlay.RAYS in viewer.overlays:
-            whole_tick = still.focus is None
-            overlays.draw_destroyed(
-                surface, pane, still.moment.destroyed if whole_tick else still.destroyed_by(subject)
-            )
+            destroyed = still.moment.destroyed if still.focus is None else still.destroyed_by(subject)
+            overlays.draw_destroyed(surface, pane, destroyed)
             if log:
                 overlays.draw_rays(surface, pane, centre, log)
         if Overlay.RADIUS in viewer.overlays:

@@ -1,9 +1,10 @@
 """What keys, buttons and the mouse do to the scene."""
 
 from ticksim.errors import InputError
-from ticksim.game.blocks import BlockState, Cell
+from ticksim.game.blocks import Cell
 from ticksim.scene.model import Fill, Spawn, Use
-from ticksim.systems.blocks.survey import is_usable
+from ticksim.systems.blocks.sides import DOWN, EAST, NORTH, SOUTH, UP, WEST, beside
+from ticksim.systems.blocks.survey import is_piston, is_usable
 from ticksim.viewer.actions import select
 from ticksim.viewer.document import Edit, Extension, Nudge, Removal
 from ticksim.viewer.state import Prompt, Tool, Viewer
@@ -47,8 +48,7 @@ def use(viewer: Viewer, cell: Cell) -> None:
     if is_usable(state):
         _apply(viewer, Use(cell, tick))
     elif is_piston(state):
-        x, y, z = cell
-        around = (x, y + 1, z), (x, y - 1, z), (x - 1, y, z), (x + 1, y, z), (x, y, z - 1), (x, y, z + 1)
+        around = (beside(cell, side) for side in (UP, DOWN, WEST, EAST, NORTH, SOUTH))
         free = next((place for place in around if terrain.block(place).air), None)
         if free is None:
             raise InputError("This piston has no free side from which to update it.")
@@ -57,10 +57,6 @@ def use(viewer: Viewer, cell: Cell) -> None:
     else:
         raise InputError(f"Clicking {state.name} does nothing. Try a button, lever, note block or piston.")
     viewer.playback.playing, viewer.playback.focus = True, None
-
-
-def is_piston(state: BlockState) -> bool:
-    return "extended" in state.properties
 
 
 def remove_entity(viewer: Viewer, row: Rows) -> None:

@@ -3,14 +3,12 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import TypeAlias
 
 from ticksim.viewer import actions, editing
-from ticksim.viewer.inspection import print_details
+from ticksim.viewer.details import print_details
 from ticksim.viewer.overlays import Overlay
-from ticksim.viewer.state import Tool, Viewer
+from ticksim.viewer.state import Action, Tool, Viewer
 
-Action: TypeAlias = Callable[[Viewer], None]
 OVERLAY_KEYS = dict(zip(Overlay, "TMRDXG", strict=True))
 
 

@@ -26,6 +26,7 @@ from ticksim.viewer.steps import (
     Rows,
     Step,
     converted,
+    middles,
     serials_of,
 )
 from ticksim.world.geometry import X, axis_order
@@ -67,7 +68,7 @@ def _changes(simulation: Simulation) -> tuple[list[Cell], list[str]]:
 def _strides(moves: Rows) -> Rows:
     moves = moves[moves["allowed"].any(axis=1)]
     strides = converted(moves, STRIDE)
-    strides["start"], strides["by"] = (moves["box"]["lo"] + moves["box"]["hi"]) / 2, moves["allowed"]
+    strides["start"], strides["by"] = middles(moves["box"]), moves["allowed"]
     strides["route"] = [
         Route.YXZ if _axis_order(tuple(step))[1] == X else Route.YZX for step in moves["wanted"].tolist()
     ]

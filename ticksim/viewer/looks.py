@@ -5,11 +5,10 @@ from functools import cache
 from typing import Literal
 
 from ticksim.game.blocks import BlockState, Cuboid
+from ticksim.systems.blocks.sides import AXIS, BY_NAME, SIGN
 from ticksim.viewer.colours import POWER, Colour, from_hex, mixed
 
-_DIRECTIONS = {
-    "east": (0, 1), "west": (0, -1), "up": (1, 1), "down": (1, -1), "south": (2, 1), "north": (2, -1),
-}  # fmt: skip
+_DIRECTIONS = {name: (AXIS[side], SIGN[side]) for name, side in BY_NAME.items()}
 
 # Blocks have their colour on a map, but for those that a map leaves out, paints alike, or paints too dark.
 _COLOURS = {
@@ -27,8 +26,10 @@ _UNPOWERED = (122, 36, 38)
 _LAMP = (255, 214, 130)
 _POINTING = {"piston", "sticky_piston", "dispenser", "dropper", "observer", "hopper"}
 _DIODES = {"repeater", "comparator"}
-_CORED = {"slime_block", "honey_block", "redstone_block", "note_block"}
-SWITCHES = ("_button", "lever", "note_block")  # the ends of their names
+_MOTIFS: dict[str, Literal["band", "core"]] = {
+    "tnt": "band",
+    **dict.fromkeys(("slime_block", "honey_block", "redstone_block", "note_block"), "core"),
+}
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,7 @@ class Look:
     arrow: tuple[int, int] | None  # the axis and the sign of the way in which the block acts
     powered: bool
     label: str
-    motif: Literal["", "band", "core"]  # tells apart the blocks that machines are made of
+    motif: Literal["band", "core"] | None  # tells apart the blocks that machines are made of
 
 
 def colour_of(state: BlockState) -> Colour:
@@ -82,10 +83,7 @@ def look_of(state: BlockState, submerged: bool = False) -> Look:
         arrow = axis, -sign if state.name in _DIODES else sign  # a diode faces its input
     powered = any(properties.get(key) == "true" for key in ("powered", "triggered", "extended"))
     label = "-" if properties.get("mode") == "subtract" else label
-    motif: Literal["", "band", "core"] = (
-        "band" if state.name == "tnt" else "core" if state.name in _CORED else ""
-    )
-    return Look(colour, tuple(parts), arrow, powered, label, motif)
+    return Look(colour, tuple(parts), arrow, powered, label, _MOTIFS.get(state.name))
 
 
 def _without_collision(state: BlockState, colour: Colour) -> list[Part]:

@@ -6,13 +6,14 @@ from functools import partial
 import numpy as np
 
 from ticksim.game.entities import LIVING, Kind
+from ticksim.systems.blocks.survey import SWITCHES
 from ticksim.viewer import actions, editing
 from ticksim.viewer.colours import BLAST, FAINT, MUTED, POWER
 from ticksim.viewer.draw_entities import entity_colour
-from ticksim.viewer.looks import SWITCHES
 from ticksim.viewer.playback import Still
 from ticksim.viewer.sections import Line, Link, Section
 from ticksim.viewer.steps import Rows
+from ticksim.wording import block_name
 
 _MOST_ENTITIES = 8
 _MOST_TICKS = 5
@@ -29,7 +30,7 @@ def around(middle: list[Section], still: Still, can_use: bool) -> list[Section]:
 
 def title(still: Still, row: Rows) -> str:
     words = still.recording.words
-    name = words[row["name"]] or words[row["item"]].partition("[")[0] or words[row["type"]]
+    name = words[row["name"]] or block_name(words[row["item"]]) or words[row["type"]]
     return f"{name} ×{row['count']}" if row["count"] > 1 else name
 
 

@@ -1,6 +1,6 @@
 """The window's picture as a PNG of one tick or a GIF of the run."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +9,7 @@ from PIL import Image
 
 from ticksim.errors import InputError, TicksimError
 from ticksim.files import replacing
+from ticksim.progress import Advance
 from ticksim.viewer.actions import focus_on
 from ticksim.viewer.controls import Controls
 from ticksim.viewer.playback import TICKS_A_SECOND
@@ -65,7 +66,7 @@ class Pictures:
         most = min(_MOST_FRAMES, _MOST_PIXELS // (self._viewer.size[0] * self._viewer.size[1]))
         return [*range(first, last, (last - first) // most + 1), last]
 
-    def write_gif(self, path: Path, ticks: list[int], advance: Callable[[int], None]) -> None:
+    def write_gif(self, path: Path, ticks: list[int], advance: Advance) -> None:
         # One palette for all frames keeps still parts from flickering, and lets the file store only changes.
         blasts = self._recording.busy_ticks.rows[:, 0]
         flashes = blasts[blasts >= ticks[0]]

@@ -54,9 +54,8 @@ class Still:
         moves = during(moves, 0, self.tick)
         if self.focus is None:
             return moves
-        later = (
-            during(moves, self.tick, self.tick)["explosions_before"] > self.explosions[self.focus]["number"]
-        )
+        of_this_tick = during(moves, self.tick, self.tick)
+        later = of_this_tick["explosions_before"] > self.explosions[self.focus]["number"]
         return moves[: len(moves) - later.sum()]
 
     def destroyed_by(self, index: int) -> Integers:

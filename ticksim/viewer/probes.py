@@ -49,9 +49,8 @@ class Probes:
             self._point_asked = point
             self.explosion = None
             if row is not None and still.recording.scene:
-                self._submit(
-                    "explosion", simulating("log_of_explosion", still.recording.scene, np.array(row), serial)
-                )
+                job = simulating("log_of_explosion", still.recording.scene, np.array(row), serial)
+                self._submit("explosion", job)
 
     def midst_of(self, recording: Recording, tick: int, index: int | None) -> Midst | None:
         point, midst = self._midst

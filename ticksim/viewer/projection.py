@@ -40,9 +40,8 @@ class Tile:
         for colour, cover in zip(colours, paints[..., 3:], strict=True):
             pixels += (colour - pixels) * cover
         picture = Surface((16, 16), 0, 32)
-        pygame.surfarray.blit_array(
-            picture, pixels[:: -1 if self.flipped else 1].swapaxes(0, 1).astype(np.uint8)
-        )
+        top_first = pixels[::-1] if self.flipped else pixels
+        pygame.surfarray.blit_array(picture, top_first.swapaxes(0, 1).astype(np.uint8))
         if not self.states.any(axis=0).all():  # a full tile is copied, which is far quicker
             picture.set_colorkey(VOID)
         return picture

@@ -10,8 +10,8 @@ import numpy as np
 from ticksim.errors import TicksimError
 from ticksim.game.catalogue import get_game
 from ticksim.scene.model import Scene
+from ticksim.systems.blocks.survey import SWITCHES
 from ticksim.viewer.growing import Growing
-from ticksim.viewer.looks import SWITCHES
 from ticksim.viewer.steps import EXPLOSION, STRIDE, Moment, Opening, Rows, Step
 from ticksim.viewer.terrain import Terrain
 

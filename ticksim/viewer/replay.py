@@ -14,6 +14,7 @@ from ticksim.game.blocks import Cell, Cuboid
 from ticksim.game.catalogue import Game, get_game
 from ticksim.game.entities import Kind
 from ticksim.game.versions import DEFAULT_VERSION, VERSIONS
+from ticksim.scene.model import DEFAULT_FALLING_BLOCK
 from ticksim.traces.format import Frame
 from ticksim.traces.reading import Trace
 from ticksim.viewer.steps import (
@@ -73,14 +74,8 @@ class _Reader:
         self._before, self._words_sent = entities, len(self._words)
         cells = [tuple(change["at"]) for change in frame["blocks"]]
         states = [self._game.state(change["block"]).text for change in frame["blocks"]]
-        numbers = (
-            entities["pos"],
-            entities["motion"],
-            explosions["pos"],
-            explosions["power"],
-            np.array(cells, np.int32),
-        )
-        if any(np.abs(part).max(initial=0) > _LARGEST for part in numbers):
+        numbers = entities["pos"], entities["motion"], explosions["pos"], explosions["power"]
+        if any(np.abs(part).max(initial=0) > _LARGEST for part in (*numbers, np.array(cells, np.int32))):
             raise OverflowError
         moment = Moment(entities, np.array(destroyed, np.int32).reshape(-1, 3), self._moving(cells, states))
         return Step(moment, new_words, explosions, strides, cells, states)
@@ -118,8 +113,9 @@ class _Reader:
 
     def _row(self, number: int, serial: int, record: dict[str, Any]) -> list[Any]:
         facts = self._game.entity_type(record["type"])
-        is_block = facts.kind == Kind.FALLING_BLOCK
-        load = self._game.state(record.get("block", "sand")).text if is_block else record.get("item", "")
+        load = record.get("item", "")
+        if facts.kind == Kind.FALLING_BLOCK:
+            load = self._game.state(record.get("block", DEFAULT_FALLING_BLOCK)).text
         texts = record.get("name", ""), record["type"], load
         words = [self._words.setdefault(text, len(self._words)) for text in texts]
         (x, y, z), half = record["pos"], facts.width / 2
@@ -139,9 +135,8 @@ class _Reader:
             rows["power"] = [explosion["power"] for explosion in frame["explosions"]]
             rows["destroyed"] = [len(explosion["destroyed"]) for explosion in frame["explosions"]]
             rows["first_destroyed"] = rows["destroyed"].cumsum() - rows["destroyed"]
-            spent = self._before[
-                (self._before["fuse"] == 1) & ~np.isin(self._before["serial"], entities["serial"])
-            ]
+            is_gone = ~np.isin(self._before["serial"], entities["serial"])
+            spent = self._before[is_gone & (self._before["fuse"] == 1)]
             if spent["count"].sum() == len(rows):
                 rows["serial"] = serials_of(spent)
             self._explosions += len(rows)

@@ -1,11 +1,10 @@
 """What the sidebar is made of."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TypeAlias
 
 from ticksim.viewer.colours import TEXT, Colour
-from ticksim.viewer.state import Viewer
+from ticksim.viewer.state import Action
 
 
 @dataclass(frozen=True)
@@ -21,7 +20,7 @@ class Link:
     text: str
     note: str
     colour: Colour
-    action: Callable[[Viewer], None]
+    action: Action
     on: bool = False
 
 

@@ -3,10 +3,10 @@
 from pygame import Rect
 
 from ticksim.viewer.colours import EDGE, FAINT, HOVER, MUTED, RAISED, TEXT
-from ticksim.viewer.inspection import details
+from ticksim.viewer.details import details
 from ticksim.viewer.sections import Line, Link, Section
 from ticksim.viewer.state import Viewer
-from ticksim.viewer.theme import Face, plate, width_of, wrapped, write
+from ticksim.viewer.theme import Face, plate, width_of, wrapped, write, write_lines
 from ticksim.viewer.widgets import Widgets
 
 _MARGIN = 16
@@ -51,8 +51,8 @@ def _draw_section(ui: Widgets, column: Rect, panel: Rect, section: Section) -> N
     for line in section.lines:
         height = _line_height(line, column.w)
         if isinstance(line, str):
-            for number, text in enumerate(wrapped(line, Face.SMALL, column.w)):
-                write(surface, text, Face.SMALL, FAINT, topleft=(column.x, y + 4 + number * _LINE))
+            lines = wrapped(line, Face.SMALL, column.w)
+            write_lines(surface, lines, Face.SMALL, FAINT, (column.x, y + 4), _LINE)
         elif isinstance(line, Link):
             _draw_link(ui, Rect(column.x, y, column.w, height), panel, line)
         else:
@@ -68,6 +68,5 @@ def _draw_link(ui: Widgets, place: Rect, panel: Rect, link: Link) -> None:
         plate(ui.surface, place.inflate(16, 0), RAISED)
     plate(ui.surface, Rect(place.x + 1, place.centery - 4, 8, 8), link.colour, radius=2)
     note = write(ui.surface, link.note, Face.TINY, MUTED, midright=place.midright)
-    write(
-        ui.surface, link.text, Face.SMALL, TEXT, note.x - place.x - 24, midleft=(place.x + 18, place.centery)
-    )
+    room = note.x - place.x - 24
+    write(ui.surface, link.text, Face.SMALL, TEXT, room, midleft=(place.x + 18, place.centery))

@@ -41,11 +41,8 @@ def painted(look: Look, view: View, scale: int, shade: int, area: Rect) -> Surfa
         colour = mixed(part.colour, VOID, DIMMING[shade])
         place = _flattened(part.box, view, scale).move(-area.x, -area.y)
         if part.edged:
-            edge = (
-                mixed(colour, BLACK, (0.14 if shade else 0.3) * min(scale / 16, 1))
-                if part.alpha == 255
-                else colour
-            )
+            darkness = (0.14 if shade else 0.3) * min(scale / 16, 1)
+            edge = mixed(colour, BLACK, darkness) if part.alpha == 255 else colour
             picture.fill(edge, place.clip(picture.get_rect()))
             if part.box == CUBE and part.alpha == 255:  # in a wall, neighbours share an edge
                 place = Rect(place.x + 1, place.y + 1, place.w - 1, place.h - 1)
@@ -65,13 +62,8 @@ def painted(look: Look, view: View, scale: int, shade: int, area: Rect) -> Surfa
         pygame.draw.circle(picture, spot, cell.center, max(2, min(scale // 7, 40)))
     if look.label and scale >= 22 and not shade:
         for colour, shift in ((BLACK, 1), (WHITE, 0)):
-            write(
-                picture,
-                look.label,
-                Face.TINY,
-                colour,
-                bottomleft=(cell.x + 2 + shift, cell.bottom - 3 + shift),
-            )
+            corner = cell.x + 2 + shift, cell.bottom - 3 + shift
+            write(picture, look.label, Face.TINY, colour, bottomleft=corner)
     return picture
 
 

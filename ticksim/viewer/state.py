@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from enum import Enum
+from typing import TypeAlias
 
 from ticksim.errors import TicksimError
 from ticksim.game.blocks import Cell
@@ -17,6 +18,8 @@ from ticksim.viewer.recording import Recording
 from ticksim.viewer.runs import Runs
 from ticksim.viewer.steps import Rows, holding
 from ticksim.viewer.worker import Worker
+
+Action: TypeAlias = Callable[["Viewer"], None]  # what a key, a button or a link does
 
 _SECONDS_BETWEEN_CHECKS = 0.25  # of the file
 _SECONDS_FOR_RESULTS = 0.003, 0.012  # of each frame: as a rule, and while the picture waits for them

@@ -118,6 +118,12 @@ def holding(rows: Rows, serial: int) -> Rows:
     return found
 
 
+def middles(boxes: Rows) -> Numbers:
+    """Of rows with a `lo` and a `hi`."""
+    points: Numbers = (boxes["lo"] + boxes["hi"]) / 2
+    return points
+
+
 def serials_of(rows: Rows) -> list[int]:
     """Those of every member of every stack."""
     return [first + place for first, count in rows[["serial", "count"]].tolist() for place in range(count)]
@@ -131,7 +137,7 @@ def straight_strides(tick: int, before: Rows, after: Rows) -> Rows:
     earlier = before[np.searchsorted(before["serial"], after["serial"], side="right") - 1]
     strides = np.zeros(len(after), STRIDE)
     strides["tick"], strides["explosions_before"] = tick, np.iinfo("i4").max
-    strides["start"] = (earlier["lo"] + earlier["hi"]) / 2
+    strides["start"] = middles(earlier)
     strides["by"] = after["pos"] - earlier["pos"]
     place = after["serial"] - earlier["serial"]
     moved: Rows = strides[(place >= 0) & (place < earlier["count"]) & strides["by"].any(axis=1)]

@@ -79,9 +79,8 @@ class Terrain:
         found: list[Cell] = []
         for section, cells in zip(self.sections, self.cells.rows, strict=True) if marked.any() else ():
             if len(found) < most:
-                found += map(
-                    tuple, (np.argwhere(marked[cells])[:, (2, 0, 1)] + np.array(section) * 16).tolist()
-                )
+                places = np.argwhere(marked[cells])[:, (2, 0, 1)] + np.array(section) * 16
+                found += map(tuple, places.tolist())
         return sorted(found[:most])
 
     def _filled_layers(self) -> list[Integers]:

@@ -71,6 +71,13 @@ def write(
     return place
 
 
+def write_lines(
+    surface: Surface, lines: list[str], face: Face, colour: Colour, at: Point, pitch: int
+) -> None:
+    for number, line in enumerate(lines):
+        write(surface, line, face, colour, topleft=(at[0], at[1] + number * pitch))
+
+
 @lru_cache(maxsize=64)
 def wrapped(text: str, face: Face, room: int) -> list[str]:
     lines = []

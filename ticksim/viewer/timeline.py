@@ -46,8 +46,7 @@ def _draw_marks(surface: Surface, strip: Rect, recording: Recording, bottom: int
         span = strip.w - 2 * _MARGIN
         tallest = np.zeros(span + 1, np.int64)
         heights = 7 + (_TALLEST_MARK - 7) * np.log(counts) / np.log(max(counts.max(), 2))
-        np.maximum.at(
-            tallest, np.round(ticks / max(recording.length, 1) * span).astype(int), heights.astype(int)
-        )
+        columns = np.round(ticks / max(recording.length, 1) * span)
+        np.maximum.at(tallest, columns.astype(int), heights.astype(int))
         for x in np.flatnonzero(tallest).tolist():
             surface.fill(BLAST, (strip.x + _MARGIN + x - 1, bottom - tallest[x], 2, tallest[x]))

@@ -6,8 +6,8 @@ import pygame
 from pygame import Rect, Surface
 
 from ticksim.viewer.colours import ACCENT, HOVER, MUTED, PANEL, RAISED, TEXT, Colour, mixed
-from ticksim.viewer.keys import Action
-from ticksim.viewer.theme import Face, Point, plate, width_of, wrapped, write
+from ticksim.viewer.state import Action
+from ticksim.viewer.theme import Face, Point, plate, width_of, wrapped, write, write_lines
 
 HEIGHT = 26
 # Polygons on a square of 12.
@@ -54,9 +54,8 @@ class Widgets:
         hovered = self.area(place, action, tip)
         if on or hovered:
             plate(self.surface, place, mixed(PANEL, ACCENT, 0.26 if hovered else 0.18) if on else HOVER)
-        write(
-            self.surface, label, Face.SMALL, ACCENT if on else TEXT if hovered else MUTED, center=place.center
-        )
+        colour = ACCENT if on else TEXT if hovered else MUTED
+        write(self.surface, label, Face.SMALL, colour, center=place.center)
         return place.right + 2
 
     def icon(self, name: str, x: int, middle: int, action: Action, tip: str, colour: Colour = MUTED) -> int:
@@ -77,5 +76,4 @@ class Widgets:
                 place.bottom = source.top - 6
             place.clamp_ip(self.surface.get_rect().inflate(-8, -8))
             plate(self.surface, place, RAISED, HOVER)
-            for number, line in enumerate(lines):
-                write(self.surface, line, Face.SMALL, topleft=(place.x + 8, place.y + 5 + 17 * number))
+            write_lines(self.surface, lines, Face.SMALL, TEXT, (place.x + 8, place.y + 5), 17)

@@ -66,13 +66,8 @@ class Window:
             self.controls.handle(event)
         shown = viewer.still
         viewer.update(seconds)
-        if (
-            events
-            or viewer.playback.playing
-            or viewer.runs.busy
-            or viewer.probes.waiting
-            or viewer.still is not shown
-        ):
+        is_working = viewer.runs.busy or viewer.probes.waiting
+        if events or viewer.playback.playing or is_working or viewer.still is not shown:
             self._last_stir = viewer.seconds
         # A window that stands open all evening should not keep a core busy.
         if viewer.seconds - self._last_stir < _IDLE_AFTER or viewer.seconds - self._last_drawn > _IDLE_REDRAW:

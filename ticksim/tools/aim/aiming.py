@@ -11,6 +11,7 @@ from ticksim.errors import InputError
 from ticksim.files import AnyPath, naming
 from ticksim.game.catalogue import get_game
 from ticksim.game.versions import DEFAULT_VERSION
+from ticksim.progress import Progress, silently
 from ticksim.scene.loading import find_scene, load, read_document
 from ticksim.scene.model import Scene
 from ticksim.tools.aim.cannon import Cannon, cannon_of
@@ -19,7 +20,6 @@ from ticksim.tools.aim.search import Search
 from ticksim.tools.aim.settings import cannon_in, is_settings
 from ticksim.tools.aim.shots import Shot, shot_of
 from ticksim.tools.aim.unreachable import why_unreachable
-from ticksim.tools.progress import Progress, silently
 
 
 def aim(

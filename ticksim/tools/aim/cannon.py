@@ -10,8 +10,7 @@ from msgspec.structs import replace
 from ticksim.errors import InputError
 from ticksim.scene.checking import checked
 from ticksim.scene.expectations import known_name
-from ticksim.scene.model import Blast, Scene, Spawn
-from ticksim.world.outfitting import DEFAULT_FUSE
+from ticksim.scene.model import DEFAULT_FUSE, Blast, Scene, Spawn
 
 Counts: TypeAlias = tuple[int, ...]  # by stack
 

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import islice, product
 
+from ticksim.progress import Progress
 from ticksim.tools.aim.cannon import Cannon, Counts, Layout
 from ticksim.tools.aim.flight import Flight, fire
 from ticksim.tools.aim.goal import MOST_MISS, Goal
 from ticksim.tools.aim.lattice import Candidate, Lattice
 from ticksim.tools.aim.model import local_model, whole_models
-from ticksim.tools.progress import Progress
 
 _AGREEMENT = 1e-3  # blocks
 _FEW_COMBINATIONS = 2000
@@ -82,9 +82,8 @@ class Search:
                     return
                 flight = self._fire(candidate.layout, candidate.counts)
                 was_stopped = flight.last.fate and flight.last.tick <= candidate.tick
-                if abs(flight.miss - candidate.miss) > _AGREEMENT and not (
-                    was_stopped or flight.layout.is_held
-                ):
+                is_off = abs(flight.miss - candidate.miss) > _AGREEMENT
+                if is_off and not (was_stopped or flight.layout.is_held):
                     self.is_linear = False
                     return
 

@@ -91,18 +91,17 @@ def cannon_in(
     pearl = Spawn("ender_pearl", pos, settings.pearl.motion.vector, name=PROJECTILE)
     with naming("Pearl"):
         scene = checked(Scene(game=game, watch=[PROJECTILE], entities=[pearl]))
-    points = [
-        settings.north_west_tnt,
-        settings.north_east_tnt,
-        settings.south_west_tnt,
-        settings.south_east_tnt,
-    ]
-    places = dict(zip(_OPPOSITE, points, strict=True))
+    places = {
+        "NorthWest": settings.north_west_tnt,
+        "NorthEast": settings.north_east_tnt,
+        "SouthWest": settings.south_west_tnt,
+        "SouthEast": settings.south_east_tnt,
+    }
     limits = {"red": settings.max_tnt, "blue": settings.max_tnt}
     if settings.vertical_tnt and any(settings.vertical_tnt.vector):
         places["Vertical"] = settings.vertical_tnt
         limits["vertical"] = settings.max_vertical_tnt or _USUAL_VERTICAL_TNT
-    centres = {name: (x + at.x, at.y + _centre_above_tnt(), z + at.z) for name, at in places.items()}
+    centres = {name: (x + tnt.x, tnt.y + _centre_above_tnt(), z + tnt.z) for name, tnt in places.items()}
     _check_places(centres, pos)
     red, blue = _default_corners(settings)
     layouts = []
@@ -113,9 +112,8 @@ def cannon_in(
         blasts = [Blast(centres[name]) for name in (*corners, "Vertical") if name in centres]
         loaded = Scene(game=scene.game, watch=scene.watch, entities=scene.entities, explosions=blasts)
         layouts.append(Layout(loaded, tuple(blasts), direction))
-    return Cannon(
-        tuple(limits), tuple(min(most, MOST_TNT) or MOST_TNT for most in limits.values()), tuple(layouts)
-    )
+    max_tnt = tuple(min(most, MOST_TNT) or MOST_TNT for most in limits.values())
+    return Cannon(tuple(limits), max_tnt, tuple(layouts))
 
 
 def _picked(document: dict[str, Any], pick: str | None) -> dict[str, Any]:

@@ -1,6 +1,5 @@
 """Runs a scene and counts the work that the game would do in it."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -10,13 +9,13 @@ from numpy.typing import NDArray
 from ticksim import limits
 from ticksim.compiled.records import members
 from ticksim.physics.work import CENSUS_SIZE, Tally, Work, begin_explosion, count_logged
+from ticksim.progress import Advance, unheeded
 from ticksim.scene.model import Scene, Vec
 from ticksim.simulation import Simulation
 from ticksim.world.log import Log
 from ticksim.world.state import World
 
 Numbers: TypeAlias = NDArray[np.float64]
-Advance: TypeAlias = Callable[[int], None]
 
 KINDS_OF_WORK = tuple(members(Work))
 RECORDED_CHUNKS = 2  # that were loaded around the entities when the game was timed
@@ -50,7 +49,7 @@ class Counts:
         return np.asarray(sum(table.sum(axis=0) for table in (self.movement, self.explosions, self.other)))
 
 
-def count_work(scene: Scene, loaded: int = RECORDED_CHUNKS, advance: Advance | None = None) -> Counts:
+def count_work(scene: Scene, loaded: int = RECORDED_CHUNKS, advance: Advance = unheeded) -> Counts:
     """`loaded` chunks are loaded on each side of an entity's own. `advance(1)` is called after each frame."""
     limits.require_between("the loaded distance", loaded, 0, limits.WORLD_RADIUS // 16)
     tally = Tally()
@@ -81,14 +80,12 @@ def count_work(scene: Scene, loaded: int = RECORDED_CHUNKS, advance: Advance | N
             explosion_ticks += [tick] * len(happened)
             centres.append(happened["pos"])
         if overflow.moves:
-            overflows.append(
-                Overflow(tick, overflow.moves, int(overflow.cells), overflow.pos, overflow.wanted)
-            )
+            cells = int(overflow.cells)
+            overflows.append(Overflow(tick, overflow.moves, cells, overflow.pos, overflow.wanted))
             overflow.moves, overflow.cells = 0, 0.0
         work[0] = 0
         tally.work.truncate(1)
-        if advance:
-            advance(1)
+        advance(1)
     return Counts(
         movement.round(),
         np.concatenate(explosions),

@@ -72,12 +72,9 @@ def plot_plan(plan: Plan, path: AnyPath) -> None:
     """The real time by the size of the stack."""
     with figure(path, 6, 4) as drawing:
         axes = drawing.subplots()
-        axes.plot(
-            [option.stack for option in plan.options], [option.seconds for option in plan.options], "o-"
-        )
+        stacks = [option.stack for option in plan.options]
+        axes.plot(stacks, [option.seconds for option in plan.options], "o-")
         axes.plot(plan.stack, plan.seconds, "o", color=RED, label=f"{plan.rounds:,} × {plan.stack:,} TNT")
-        axes.set(
-            title=f"{plan.tnt_needed:,} TNT in game {plan.game}", xlabel="TNT in a round", ylabel="seconds"
-        )
-        axes.set_ylim(bottom=0)
+        axes.set_title(f"{plan.tnt_needed:,} TNT in game {plan.game}")
+        axes.set(xlabel="TNT in a round", ylabel="seconds", ylim=(0, None))
         axes.legend()

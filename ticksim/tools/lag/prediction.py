@@ -10,8 +10,9 @@ import numpy as np
 
 from ticksim.errors import InputError
 from ticksim.limits import require_between
+from ticksim.progress import Advance, unheeded
 from ticksim.scene.model import Scene, Vec
-from ticksim.tools.lag.counting import KINDS_OF_WORK, RECORDED_CHUNKS, Advance, Counts, Numbers, count_work
+from ticksim.tools.lag.counting import KINDS_OF_WORK, RECORDED_CHUNKS, Counts, Numbers, count_work
 
 TICK_SECONDS = 0.05  # a server that needs longer falls behind
 COSTS_FILE = files("ticksim.tools.lag") / "costs.json"
@@ -101,7 +102,7 @@ class Prediction:
 
 
 def predict(
-    scene: Scene, *, scale: float = 1.0, loaded: int = RECORDED_CHUNKS, advance: Advance | None = None
+    scene: Scene, *, scale: float = 1.0, loaded: int = RECORDED_CHUNKS, advance: Advance = unheeded
 ) -> Prediction:
     """The cost of a scene on a server `scale` times as slow as the one that was timed.
 

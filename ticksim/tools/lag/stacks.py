@@ -8,10 +8,11 @@ from msgspec.structs import replace
 
 from ticksim import limits
 from ticksim.errors import InputError
+from ticksim.progress import Advance, unheeded
 from ticksim.scene.checking import checked
 from ticksim.scene.expectations import known_name
 from ticksim.scene.model import Scene
-from ticksim.tools.lag.counting import RECORDED_CHUNKS, Advance
+from ticksim.tools.lag.counting import RECORDED_CHUNKS
 from ticksim.tools.lag.prediction import predict
 
 STEPS = 20
@@ -58,7 +59,7 @@ def map_stacks(
     *,
     scale: float = 1.0,
     loaded: int = RECORDED_CHUNKS,
-    advance: Advance | None = None,
+    advance: Advance = unheeded,
 ) -> StackMap:
     """Predict with each of two named stacks at sizes from 0 to `most`. `advance(1)` follows each run."""
     scene = checked(scene)
@@ -69,8 +70,7 @@ def map_stacks(
     for one, other in product(sizes, repeat=2):
         cost = predict(with_counts(scene, {first: one, second: other}), scale=scale, loaded=loaded)
         results.append((cost.seconds, cost.movement_seconds, cost.explosion_seconds, len(cost.overflows)))
-        if advance:
-            advance(1)
+        advance(1)
     total, movement, explosions, overflows = np.array(results).T.reshape(-1, len(sizes), len(sizes))
     return StackMap(
         first, second, sizes, total.tolist(), movement.tolist(), explosions.tolist(), (overflows > 0).tolist()

@@ -15,7 +15,7 @@ _AXES = {"x": 0, "y": 1, "z": 2}
 
 def routes_of(key: str, scene: Scene) -> list[Route]:
     """A key starts at the top of the scene, or with a name, and then applies to each entry of that name."""
-    names = {spawn.name for spawn in scene.entities if spawn.name}
+    names = scene.names
     name = max((name for name in names if key.startswith(f"{name}.")), key=len, default=None)
     if name:
         steps = key.removeprefix(f"{name}.").split(".")
@@ -24,9 +24,8 @@ def routes_of(key: str, scene: Scene) -> list[Route]:
     steps = key.split(".")
     if steps[0] not in Scene.__struct_encode_fields__:
         is_of_entity = key in Spawn.__struct_fields__
-        hint = (
-            "" if is_of_entity else did_you_mean(steps[0], {*names, *Scene.__struct_encode_fields__} - {key})
-        )
+        starts = {*names, *Scene.__struct_encode_fields__} - {key}
+        hint = "" if is_of_entity else did_you_mean(steps[0], starts)
         example = f"; write, say, {min(names)}.{key if is_of_entity else 'count'}" if names else ""
         raise InputError(
             f"it starts with neither a key of the scene nor an entity's name and a dot{hint or example}"

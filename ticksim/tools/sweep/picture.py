@@ -84,9 +84,8 @@ def _draw_reliability(axes: Axes, result: Sweep) -> None:
         shares = {"all": shares[""]} | {name: 100 - 100 * n / only.runs for name, n in failures.items()}
     axes.set_title("Runs in which the expectations hold")
     if len(shares) <= _MOST_BARS:
-        bars = axes.barh(
-            [name.replace(", ", "\n") for name in shares], list(shares.values()), 0.6, color=BLUE
-        )
+        names = [name.replace(", ", "\n") for name in shares]
+        bars = axes.barh(names, list(shares.values()), 0.6, color=BLUE)
         axes.bar_label(bars, fmt="%.4g%%", padding=3)
         axes.set(xlim=(0, 118), xticks=range(0, 101, 25), xlabel="%", ylim=(max(len(shares), 3) - 0.5, -0.5))
     else:

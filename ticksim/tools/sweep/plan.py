@@ -81,7 +81,7 @@ def make_plan(scene: Scene, seeds: int, vary: Mapping[str, Iterable[Any] | str])
     scene = checked(scene)
     require_between("the number of seeds", seeds, 1, MOST_RUNS)
     require_between("the last seed", scene.seed + seeds - 1, -(2**63), 2**63 - 1)
-    names = list(dict.fromkeys(scene.watch or (spawn.name for spawn in scene.entities if spawn.name)))
+    names = list(dict.fromkeys(scene.watch or scene.names))
     if len(names) > _MOST_NAMES:
         raise InputError(
             f"a row has room for {_MOST_NAMES} named entities, not {len(names):,}; list some in 'watch'"

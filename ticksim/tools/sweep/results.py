@@ -98,15 +98,14 @@ class Sweep:
         runs = self.runs_of(variant)
         whole = [run for run in runs if not run.error]
         points = {name: self.points(variant, name) for name in (*self.plan.names, LAST_EXPLOSION)}
+        failed_seeds = (seed for seed, run in enumerate(runs, self.plan.scene.seed) if run.failed)
         return Variant(
             values=self.plan.values(variant),
             runs=len(whole),
             errors=len(runs) - len(whole),
             held=sum(not run.failed for run in whole) if any(run.checked for run in whole) else None,
             failures=dict(sorted(Counter(number for run in whole for number in run.failed).items())),
-            first_failed_seed=next(
-                (s for s, run in enumerate(runs, self.plan.scene.seed) if run.failed), None
-            ),
+            first_failed_seed=next(failed_seeds, None),
             scatter={name: _scatter(ends) for name, ends in points.items() if ends},
             broken=sorted((cell, count / len(whole)) for cell, count in self.broken[variant].items()),
         )

@@ -4,11 +4,11 @@ from collections import deque
 from collections.abc import Generator, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 
-from ticksim.crew import Crew
 from ticksim.tools.sweep.batch import Batch
-from ticksim.tools.sweep.cluster import Cluster
 from ticksim.tools.sweep.plan import Plan
 from ticksim.tools.sweep.work import run_batch
+from ticksim.workers.cluster import Cluster
+from ticksim.workers.crew import LONGEST_WAIT, Crew
 
 _BATCH_SECONDS = 0.2  # little to lose in an interruption, and much more than it costs to hand out
 _RUNS_TO_SPARE = 8  # for each worker
@@ -52,7 +52,7 @@ def _spread(plan: Plan, backlog: _Backlog, workers: Crew | Cluster) -> Iterator[
         size = workers.size()
         while backlog.left and len(running) < (1 if is_first else 2 * size):
             running.add(workers.submit(run_batch, plan, backlog.take(size)))
-        done, running = wait(running, 0.5, FIRST_COMPLETED)  # Windows hears no Ctrl-C in an endless wait
+        done, running = wait(running, LONGEST_WAIT, FIRST_COMPLETED)
         for future in done:
             is_first = False
             yield backlog.learn_from(future.result())

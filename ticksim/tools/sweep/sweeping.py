@@ -6,18 +6,18 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Any
 
-from ticksim.cores import usable_cores
 from ticksim.files import AnyPath, write_csv
 from ticksim.game.blocks import Cell
 from ticksim.limits import require_between
+from ticksim.progress import Progress, silently
 from ticksim.scene.loading import load
 from ticksim.scene.model import Scene
-from ticksim.tools.progress import Progress, silently
 from ticksim.tools.sweep.batch import Batch, Run
 from ticksim.tools.sweep.journal import journal, journal_path
 from ticksim.tools.sweep.plan import Plan, make_plan
 from ticksim.tools.sweep.results import Sweep
 from ticksim.tools.sweep.spreading import run_gaps
+from ticksim.workers.cores import usable_cores
 
 _MOST_JOBS = 1024
 

@@ -1,4 +1,4 @@
-"""How a tool tells its caller that long work is getting on."""
+"""How long work tells its caller that it is getting on."""
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
@@ -8,5 +8,9 @@ Advance: TypeAlias = Callable[[int], None]  # called with each amount done
 Progress: TypeAlias = Callable[[str, int], AbstractContextManager[Advance]]  # from a label and a total
 
 
+def unheeded(amount: int) -> None:
+    """The Advance of a caller who does not care."""
+
+
 def silently(label: str, total: int) -> AbstractContextManager[Advance]:
-    return nullcontext(lambda amount: None)
+    return nullcontext(unheeded)

@@ -1,4 +1,4 @@
-"""How many processes can work at once. This imports nothing heavy, so workers can be started early."""
+"""How many processes can work at once."""
 
 import os
 import sys

@@ -4,7 +4,7 @@ from functools import partial
 
 from ticksim.game.blocks import Cell
 from ticksim.game.entities import LIVING, Kind
-from ticksim.systems.blocks.survey import is_usable
+from ticksim.systems.blocks.survey import is_piston, is_usable
 from ticksim.viewer import actions, editing, overview
 from ticksim.viewer.colours import ACCENT, AXES, BLAST, PUSH
 from ticksim.viewer.draw_entities import entity_colour
@@ -14,7 +14,7 @@ from ticksim.viewer.recording import during
 from ticksim.viewer.sections import Line, Link, Section, Value
 from ticksim.viewer.state import Viewer
 from ticksim.viewer.steps import Numbers, Rows
-from ticksim.wording import counted
+from ticksim.wording import block_name, counted
 
 _STOPS = {-1: "an entity", -2: "the world border"}
 
@@ -75,7 +75,7 @@ def _stop(label: str, stop: Rows, states: list[str]) -> list[Value]:
     if state <= 0:
         return [Value(label, _STOPS[state])] if state else []
     return [
-        Value(label, states[state].partition("[")[0]),
+        Value(label, block_name(states[state])),
         Value("at", overview.spaced(stop["cell"].tolist())),
     ]
 
@@ -128,13 +128,13 @@ def _explosion(viewer: Viewer, still: Still, index: int) -> Section:
 def _block(viewer: Viewer, still: Still, cell: Cell) -> Section:
     state = still.recording.terrain.block(cell)
     lines: list[Line] = []
-    if (is_usable(state) or editing.is_piston(state)) and not viewer.document.is_trace:
+    if (is_usable(state) or is_piston(state)) and not viewer.document.is_trace:
         label = "Use it" if is_usable(state) else "Update it"
         lines.append(Link(label, "right click", ACCENT, partial(editing.use, cell=cell)))
     lines.append(Value("at", overview.spaced(cell), gap=bool(lines)))
     lines += [Value(key, value) for key, value in state.properties.items()]
     carried = [text for at, text, _ in still.moment.moving if at == cell and text != state.text]
-    lines += [Value("carries", text.partition("[")[0]) for text in carried]
+    lines += [Value("carries", block_name(text)) for text in carried]
     lines += [Value("resistance", repr(state.resistance), gap=True), Value("friction", repr(state.friction))]
     if state.fluid:
         lines.append(Value("own height", repr(state.fluid_height)))

@@ -20,6 +20,7 @@ from ticksim.errors import TicksimError
 T = TypeVar("T")
 
 _ATTEMPTS = 3
+LONGEST_WAIT = 0.5  # seconds, for a result: Windows hears no Ctrl-C in an endless wait
 
 
 class Crew:
@@ -57,7 +58,7 @@ class Crew:
     def _hire(self) -> "subprocess.Popen[bytes]":
         # The worker must find the ticksim that this process found. Idle BLAS threads would only cost it time.
         environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "OPENBLAS_NUM_THREADS": "1"}
-        command = [sys.executable, "-P", "-m", "ticksim.crew_worker"]
+        command = [sys.executable, "-P", "-m", "ticksim.workers.serving"]
         with self._hiring:
             if self._is_closed:
                 raise TicksimError("the workers have been dismissed")

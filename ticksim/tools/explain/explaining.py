@@ -1,17 +1,17 @@
-"""Why an entity went where it did."""
+"""Runs a scene with the event log trained on one entity."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import accumulate, islice
 
 from ticksim.errors import InputError
 from ticksim.limits import require_between
+from ticksim.progress import Advance, unheeded
 from ticksim.scene.checking import checked
 from ticksim.scene.expectations import known_name
 from ticksim.scene.model import Scene
 from ticksim.simulation import Simulation
 from ticksim.testing.ends import End, Ends
-from ticksim.tools.explain_events import Event, Story
+from ticksim.tools.explain.story import Event, Story
 from ticksim.world.log import Log
 
 
@@ -30,14 +30,14 @@ def explain(
     *,
     tick: int | None = None,
     member: int = 1,
-    advance: Callable[[int], None] | None = None,
+    advance: Advance = unheeded,
 ) -> Explanation:
     """The explosions, collisions and pistons that acted on an entity: in the whole run, or in one tick.
 
     `advance(1)` is called after each frame.
     """
     scene = checked(scene)
-    name = known_name(name, {spawn.name for spawn in scene.entities if spawn.name})
+    name = known_name(name, scene.names)
     last_tick = scene.ticks if tick is None else tick
     require_between("the tick", last_tick, 0, scene.ticks)
     members, first_tick = _arrival(scene, name, member)
@@ -52,8 +52,7 @@ def explain(
             story.read()
         else:
             simulation.log.take()
-        if advance:
-            advance(1)
+        advance(1)
         if simulation.level.world.departed:
             ends.observe()
             gone = simulation.departed

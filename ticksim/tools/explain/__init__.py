@@ -1,0 +1,5 @@
+"""Why an entity went where it did."""
+
+from ticksim.tools.explain.explaining import Explanation, explain
+
+__all__ = ["Explanation", "explain"]

@@ -1,0 +1,1 @@
+"""Other processes and machines, to which `sweep` and `test` hand their runs."""
