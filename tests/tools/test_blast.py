@@ -3,7 +3,6 @@ import json
 import pytest
 
 from ticksim import Armor, Blast, Fill, Scene, Simulation, Spawn
-from ticksim.cli import main
 from ticksim.game.versions import VERSIONS
 from ticksim.tools.blast import blast
 
@@ -75,13 +74,11 @@ def test_blocks_that_cannot_break(source, block):
     assert not breaks(source, block, -0.5)
 
 
-def test_the_command_takes_sets_and_pieces(capsys):
-    assert main(["blast", "7.5", "--armor", "Minecraft:Iron:protection=2", "--json"]) == 0
-    report = json.loads(capsys.readouterr().out)
+def test_the_command_takes_sets_and_pieces(cli):
+    report = json.loads(cli("blast", "7.5", "--armor", "Minecraft:Iron:protection=2", "--json"))
     assert report["power"] == 7.5
     assert [piece["protection"] for piece in report["armor"]] == [2] * 4
-    assert main(["blast", "tnt", "--block", "obsidian"]) == 0
-    assert "obsidian (blast resistance 1,200) cannot break" in capsys.readouterr().out
+    assert "obsidian (blast resistance 1,200) cannot break" in cli("blast", "tnt", "--block", "obsidian")
 
 
 @pytest.mark.parametrize(
@@ -101,6 +98,5 @@ def test_the_command_takes_sets_and_pieces(capsys):
         ("tnt --distance -1", "a distance"),
     ],
 )
-def test_bad_input_gets_one_message(words, message, capsys):
-    assert main(["blast", *words.split()]) == 2
-    assert message in capsys.readouterr().err
+def test_bad_input_gets_one_message(words, message, cli):
+    assert message in cli("blast", *words.split(), exits=2)

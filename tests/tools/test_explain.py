@@ -3,7 +3,6 @@ import json
 import pytest
 
 from ticksim import Armor, Blast, Fill, InputError, Scene, Simulation, Spawn, load
-from ticksim.cli import main
 from ticksim.game.versions import VERSIONS
 from ticksim.tools.explain import explain
 from ticksim.tools.explain.story import Obstacle
@@ -92,17 +91,14 @@ def test_members_count_in_order_of_arrival_among_the_worlds_own_entities():
         explain(scene, "it", member=3, tick=4)
 
 
-def test_the_command(capsys):
-    assert main(["explain", "directional_bias", "east"]) == 0
-    assert "0/8  obsidian at [2, 64, 0]" in capsys.readouterr().out
-    assert main(["explain", "directional_bias", "west", "--json"]) == 0
-    assert json.loads(capsys.readouterr().out)["events"][0]["hits"] == 8
+def test_the_command(cli):
+    assert "0/8  obsidian at [2, 64, 0]" in cli("explain", "directional_bias", "east")
+    assert json.loads(cli("explain", "directional_bias", "west", "--json"))["events"][0]["hits"] == 8
 
 
 @pytest.mark.parametrize(
     ("words", "message"),
     [("bear", "no entity is named"), ("bare --tick 999", "the tick is 999"), ("bare --member 2", "1 to 1")],
 )
-def test_bad_input_gets_one_message(words, message, capsys):
-    assert main(["explain", "armor", *words.split()]) == 2
-    assert message in capsys.readouterr().err
+def test_bad_input_gets_one_message(words, message, cli):
+    assert message in cli("explain", "armor", *words.split(), exits=2)

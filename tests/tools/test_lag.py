@@ -7,7 +7,6 @@ import numpy as np
 import pytest
 
 from ticksim import Blast, Fill, InputError, Log, Scene, Simulation, Spawn, load
-from ticksim.cli import main
 from ticksim.tools.lag import calibrate, map_stacks, plan_acceleration, predict
 from ticksim.tools.lag.planning import stack_cost
 
@@ -167,13 +166,12 @@ def test_a_plan_prices_a_stack_as_the_game_did():
     assert plan_acceleration(2.1, 0.3, 4).tnt_needed == 7
 
 
-def test_the_command_prints_the_total_and_overflows(tmp_path, capsys):
-    assert main(["lag", "two_stacks", "--json", "--scale", "2"]) == 0
-    assert json.loads(capsys.readouterr().out)["seconds"] == 2 * predict(load("two_stacks")).seconds
+def test_the_command_prints_the_total_and_overflows(tmp_path, cli):
+    printed = json.loads(cli("lag", "two_stacks", "--json", "--scale", "2"))
+    assert printed["seconds"] == 2 * predict(load("two_stacks")).seconds
     scene = tmp_path / "fast.toml"
     scene.write_text('ticks = 9\n[[entities]]\ntype = "tnt"\npos = [0, 64, 0]\nmotion = [3e3, 3e3, 3e3]\n')
-    assert main(["lag", str(scene)]) == 0
-    assert "32-bit counter" in capsys.readouterr().out
+    assert "32-bit counter" in cli("lag", str(scene))
 
 
 @pytest.mark.parametrize(
@@ -191,6 +189,5 @@ def test_the_command_prints_the_total_and_overflows(tmp_path, capsys):
         ("--speed 100 --push 0 --round-time 4", "the push of one TNT"),
     ],
 )
-def test_bad_options_get_one_message(words, message, capsys):
-    assert main(["lag", *words.split()]) == 2
-    assert message in capsys.readouterr().err
+def test_bad_options_get_one_message(words, message, cli):
+    assert message in cli("lag", *words.split(), exits=2)

@@ -10,7 +10,6 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from ticksim import Fill, InputError, Scene, Simulation, Spawn, load
-from ticksim.cli import main
 from ticksim.testing.expectations import check
 from ticksim.tools.aim import aim
 from ticksim.tools.lag import predict
@@ -143,11 +142,10 @@ def test_ranking_by_lag_orders_by_the_prediction():
 
 
 @pytest.mark.parametrize("game", ["1.16.5", "26.1"])
-def test_the_saved_scene_replays_to_the_bit(tmp_path, capsys, game):
+def test_the_saved_scene_replays_to_the_bit(tmp_path, cli, game):
     saved, plot = tmp_path / "best shot.toml", tmp_path / "shots.png"
     words = ["--target", "900", "-200", "--game", game, "--json", "--save", str(saved), "--plot", str(plot)]
-    assert main(["aim", "pearl_cannon", *words]) == 0
-    shots = json.loads(capsys.readouterr().out)
+    shots = json.loads(cli("aim", "pearl_cannon", *words))
     assert [shot["miss"] for shot in shots] == sorted(shot["miss"] for shot in shots)
     best, replay = shots[0], Simulation(load(saved)).run()
     assert (replay.tick, list(replay.entity("pearl").pos)) == (best["tick"], best["pos"])
@@ -187,9 +185,8 @@ def test_any_projectile_is_saved_as_pearl():
         ("--target 9 0 --plot shots.doc", "must end in .png"),
     ],
 )
-def test_what_cannot_be_done_is_explained(capsys, words, message):
-    assert main(["aim", "pearl_cannon", *words.split()]) == 2
-    assert message in capsys.readouterr().err
+def test_what_cannot_be_done_is_explained(cli, words, message):
+    assert message in cli("aim", "pearl_cannon", *words.split(), exits=2)
 
 
 def test_a_wall_in_the_way_is_named():

@@ -7,9 +7,9 @@ import jsonschema
 import msgspec
 import numpy as np
 import pytest
-from formats.writers import sponge, write
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from support.writers import sponge, write
 
 from ticksim import limits
 from ticksim.errors import InputError

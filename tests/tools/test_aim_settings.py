@@ -7,7 +7,6 @@ from itertools import product
 import pytest
 
 from ticksim import Blast, InputError, NotSimulatedError, Scene, Simulation, Spawn, load
-from ticksim.cli import main
 from ticksim.tools.aim import aim
 
 CORNERS = {
@@ -87,12 +86,9 @@ def test_the_least_miss_is_that_of_brute_force(saved, game):
         assert aim(saved(cannon(MaxTNT=7)), target, game=game, max_ticks=150)[0].miss == least
 
 
-def test_a_far_shot_stays_in_the_world_and_replays(saved, tmp_path, capsys):
+def test_a_far_shot_stays_in_the_world_and_replays(saved, tmp_path, cli):
     best = tmp_path / "best.toml"
-    assert (
-        main(["aim", str(saved(cannon())), "--target", "60000", "21000", "--json", "--save", str(best)]) == 0
-    )
-    shots = json.loads(capsys.readouterr().out)
+    shots = json.loads(cli("aim", saved(cannon()), "--target", 60000, 21000, "--json", "--save", best))
     assert {"red", "blue", "direction", "tick", "pos", "miss"} <= set(shots[0])
     assert shots[0]["miss"] < 0.6
     assert all(shot["pos"][1] >= -64 for shot in shots)
@@ -195,7 +191,6 @@ def test_an_unknown_mode_is_refused_by_name(saved):
         aim(saved(cannon(Mode="Accumulation")), (500, 130))
 
 
-def test_the_settings_are_never_overwritten(saved, capsys):
+def test_the_settings_are_never_overwritten(saved, cli):
     path = str(saved(cannon()))
-    assert main(["aim", path, "--target", "500", "130", "--save", path]) == 2
-    assert "already uses that file" in capsys.readouterr().err
+    assert "already uses that file" in cli("aim", path, "--target", "500", "130", "--save", path, exits=2)

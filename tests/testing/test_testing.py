@@ -14,6 +14,7 @@ from ticksim.testing.cases import cases_of
 from ticksim.testing.expectations import check
 
 pytest_plugins = ["pytester"]
+pytestmark = pytest.mark.usefixtures("in_empty_folder")
 
 SCENE = """ticks = 4
 [rules]
@@ -31,11 +32,6 @@ fuse = 2
 HOLDS = SCENE + '[[expect]]\nentity = "charge"\nalive = false\n'
 FAILS = SCENE + '[[expect]]\nabout = "still there"\nentity = "charge"\nalive = true\ntick = 3\n'
 BY_CHANCE = SCENE + '[[expect]]\nblock = "air"\nat = [3, 62, 0]\n'
-
-
-@pytest.fixture(autouse=True)
-def in_empty_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
 
 
 @pytest.fixture

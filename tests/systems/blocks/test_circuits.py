@@ -5,7 +5,7 @@ import sys
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from rigs import GAMES, flips, is_on, rig, row, value, wait
+from support.rigs import GAMES, flips, is_on, rig, row, value, wait
 
 from ticksim.errors import InputError
 from ticksim.scene.model import Blast, Fill, Spawn, Use

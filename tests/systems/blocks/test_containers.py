@@ -2,7 +2,7 @@
 
 import esper
 import pytest
-from rigs import GAMES, flips, is_on, rig, row, value, wait
+from support.rigs import GAMES, flips, is_on, rig, row, value, wait
 
 from ticksim.systems.blocks.comparators import ComparatorOutput
 

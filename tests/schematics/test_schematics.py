@@ -4,9 +4,9 @@ import struct
 from contextlib import suppress
 
 import pytest
-from formats.writers import cells, legacy, litematic, region, snbt, sponge, structure, write, xyz
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from support.writers import cells, legacy, litematic, region, snbt, sponge, structure, write, xyz
 
 from ticksim import limits
 from ticksim.errors import InputError, NotSimulatedError, TicksimError

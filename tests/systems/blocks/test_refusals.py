@@ -1,7 +1,7 @@
 """Blocks whose behaviour is lacking stop the run when they would act, and only then."""
 
 import pytest
-from rigs import is_on, rig, row, wait
+from support.rigs import is_on, rig, row, wait
 
 from ticksim.errors import NotSimulatedError
 from ticksim.game.catalogue import get_game

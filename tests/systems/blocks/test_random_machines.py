@@ -4,7 +4,7 @@ from itertools import product
 from random import Random
 
 import pytest
-from rigs import GAMES
+from support.rigs import GAMES
 
 from ticksim.game.catalogue import get_game
 from ticksim.scene.model import Fill, Scene, Spawn

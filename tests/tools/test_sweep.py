@@ -9,7 +9,6 @@ import pytest
 from msgspec.structs import replace
 
 from ticksim import Blast, Expect, Fill, Scene, Simulation, Spawn, load
-from ticksim.cli import main
 from ticksim.testing.expectations import check
 from ticksim.tools.sweep import plot_sweep, sweep
 from ticksim.tools.sweep.values import parse_values
@@ -112,7 +111,7 @@ def test_values(text, values):
     assert repr(parse_values(text)) == repr(values)
 
 
-def test_the_command(tmp_path, capsys):
+def test_the_command(tmp_path, cli):
     out, plot = tmp_path / "my runs.csv", tmp_path / "runs.png"
     words = [
         "--seeds",
@@ -126,8 +125,7 @@ def test_the_command(tmp_path, capsys):
         "--plot",
         str(plot),
     ]
-    assert main(["sweep", "water_cannon", *words, "--json"]) == 0
-    summary = json.loads(capsys.readouterr().out)
+    summary = json.loads(cli("sweep", "water_cannon", *words, "--json"))
     assert (summary["runs"], summary["shot"]) == (21, "shot")
     assert [variant["held"] for variant in summary["variants"][:2]] == [0, 3]
     with out.open(encoding="utf-8", newline="") as file:
@@ -152,12 +150,11 @@ def test_a_name_is_no_formula(tmp_path):
     assert ",'=1+1_x," in (tmp_path / "runs.csv").read_text(encoding="utf-8")
 
 
-def test_a_run_that_cannot_be_simulated_has_a_row_and_fails_the_command(tmp_path, capsys):
+def test_a_run_that_cannot_be_simulated_has_a_row_and_fails_the_command(tmp_path, cli):
     scene, out = tmp_path / "click.toml", tmp_path / "runs.csv"
     scene.write_text('ticks = 2\n[[blocks]]\nblock = "lever"\nat = [0, 64, 0]\n[[uses]]\nat = [0, 64, 0]\n')
     words = ["--seeds", "2", "--vary", "blocks.1.block=note_block,stone", "--jobs", "1", "--out", str(out)]
-    assert main(["sweep", str(scene), *words]) == 2
-    assert "2 of 4 runs could not be finished" in capsys.readouterr().err
+    assert "2 of 4 runs could not be finished" in cli("sweep", str(scene), *words, exits=2)
     errors = [row["error"] for row in csv.DictReader(out.read_text(encoding="utf-8").splitlines())]
     assert [bool(error) for error in errors] == [False, False, True, True]
 
@@ -187,8 +184,7 @@ def test_a_run_that_cannot_be_simulated_has_a_row_and_fails_the_command(tmp_path
         ("--out a.png --plot a.png", "already uses that file"),
     ],
 )
-def test_bad_input_is_refused_before_any_run(tmp_path, monkeypatch, capsys, words, message):
+def test_bad_input_is_refused_before_any_run(tmp_path, monkeypatch, cli, words, message):
     monkeypatch.chdir(tmp_path)
-    assert main(["sweep", "water_cannon", *words.split()]) == 2
-    assert message in capsys.readouterr().err
+    assert message in cli("sweep", "water_cannon", *words.split(), exits=2)
     assert list(tmp_path.iterdir()) == []

@@ -1,3 +1,4 @@
+import subprocess
 import sys
 from pathlib import Path
 
@@ -160,3 +161,9 @@ entities = [{ type = "item", pos = [0.5, 66.0, 0.5] }]""")
     assert main(command) == 2
     assert "the hopper at [0, 63, 0]" in capsys.readouterr().err
     assert main([*command, "--static", "hopper"]) == 0
+
+
+def test_the_window_leaves_numba_to_its_worker():
+    script = "import sys, ticksim.viewer.window; print(*sys.modules)"
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, check=True)
+    assert b"numba" not in done.stdout.split()

@@ -6,11 +6,12 @@ import subprocess
 import sys
 
 import pytest
-from formats.writers import legacy, litematic, region, sponge, structure, write, xyz
+from support.writers import legacy, litematic, region, sponge, structure, write, xyz
 
 from ticksim import Fill, InputError, Placement, Scene, Simulation, limits, load
-from ticksim.cli import main
 from ticksim.scene.exporting import Export
+
+pytestmark = pytest.mark.usefixtures("in_empty_folder")
 
 SIZE, ORIGIN = (2, 2, 1), (0, 0, 0)
 CANNON = {ORIGIN: "dispenser[facing=east]", (0, 1, 0): "stone_button[face=floor]"}
@@ -24,29 +25,17 @@ CANNONS = {
 }
 
 
-@pytest.fixture
-def ticksim(tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
-
-    def ticksim(*words, code=0):
-        assert main([str(word) for word in words]) == code
-        printed = capsys.readouterr()
-        return printed.err if code else printed.out
-
-    return ticksim
-
-
 @pytest.mark.parametrize("name", CANNONS)
-def test_the_button_that_inspect_finds_fires_the_cannon(ticksim, tmp_path, name):
+def test_the_button_that_inspect_finds_fires_the_cannon(cli, tmp_path, name):
     path = write(tmp_path / f"我的 {name}", CANNONS[name])
-    found = json.loads(ticksim("inspect", path, "--json"))
+    found = json.loads(cli("inspect", path, "--json"))
     assert (found["size"], found["blocks"]) == ([2, 2, 1], {"dispenser": 1, "stone_button": 1})
     assert (found["items"], [trigger["at"] for trigger in found["triggers"]]) == ({"tnt": 3}, [[0, 65, 0]])
-    assert "--use 0 65 0" in ticksim("inspect", path)
-    assert "1.16.5" in ticksim("run", path, "--use", 0, 65, 0, "--trace", "a.jsonl")
+    assert "--use 0 65 0" in cli("inspect", path)
+    assert "1.16.5" in cli("run", path, "--use", 0, 65, 0, "--trace", "a.jsonl")
     frames = map(json.loads, (tmp_path / "a.jsonl").read_text("utf-8").splitlines())
     assert [frame["tick"] for frame in frames if frame.get("explosions")] == [84]
-    assert "1.16.5" in ticksim("new", path, "mine.toml")
+    assert "1.16.5" in cli("new", path, "mine.toml")
     assert load("mine.toml") == load(path)
 
 
@@ -57,7 +46,7 @@ def test_a_pending_tick_runs_when_it_is_due(tmp_path):
     assert [len(frame["entities"]) for frame in frames] == [0, 0, 0, 1, 1]
 
 
-def test_inspect_finds_the_pistons_that_an_update_starts(ticksim, tmp_path):
+def test_inspect_finds_the_pistons_that_an_update_starts(cli, tmp_path):
     piston = "piston[facing=south]"
     blocks = {(x, 0, 0): piston for x in (0, 3, 6, 9)} | {
         (0, 2, 0): "redstone_block",  # by quasi-connectivity
@@ -66,9 +55,9 @@ def test_inspect_finds_the_pistons_that_an_update_starts(ticksim, tmp_path):
     }
     root = sponge((10, 3, 2), blocks, block_entities=[{"Pos": (7, 0, 0), "OutputSignal": 5}])
     path = write(tmp_path / "a.schem", root)
-    waiting = json.loads(ticksim("inspect", path, "--json"))["waiting_pistons"]
+    waiting = json.loads(cli("inspect", path, "--json"))["waiting_pistons"]
     assert [piston["at"] for piston in waiting] == [[0, 64, 0], [6, 64, 0]]
-    assert "[[blocks]] entry with tick = 1" in ticksim("inspect", path)
+    assert "[[blocks]] entry with tick = 1" in cli("inspect", path)
     scene = load(path, ticks=2)
     scene.blocks = [Fill("glass", at=(x, 64, -1), tick=1) for x in (0, 3, 6, 9)]
     scene.blocks.append(Fill("stone", at=(7, 63, 0)))
@@ -77,27 +66,27 @@ def test_inspect_finds_the_pistons_that_an_update_starts(ticksim, tmp_path):
     assert extended == [0, 6]
 
 
-def test_inspect_lists_what_could_stop_a_run(ticksim, tmp_path):
+def test_inspect_lists_what_could_stop_a_run(cli, tmp_path):
     entities = [{"Id": f"minecraft:{name}", "Pos": [0.5, 1.0, 0.5]} for name in ("pig", "arrow")]
     path = write(tmp_path / "a.schem", sponge((1, 2, 1), {ORIGIN: "hopper"}, Entities=entities))
-    found = json.loads(ticksim("inspect", path, "--json"))
+    found = json.loads(cli("inspect", path, "--json"))
     assert [body["type"] for body in found["entities"]] == ["pig", "arrow"]
     assert ([block["at"] for block in found["lacking"]], len(found["unsimulated"])) == ([[0, 64, 0]], 1)
-    assert "hopper at [0, 64, 0]" in ticksim("inspect", path)
-    assert 'static = ["arrow"]' in ticksim("run", path, code=2)
+    assert "hopper at [0, 64, 0]" in cli("inspect", path)
+    assert 'static = ["arrow"]' in cli("run", path, exits=2)
 
 
-def test_inspect_compiles_nothing(tmp_path, monkeypatch):
-    monkeypatch.setenv("TICKSIM_CACHE", str(tmp_path / "kernels"))
+def test_inspect_does_not_wait_for_numba(tmp_path):
     path = write(tmp_path / "a.schem", sponge((1, 1, 1), {ORIGIN: "piston"}))
-    done = subprocess.run([sys.executable, "-m", "ticksim", "inspect", path], capture_output=True, check=True)
-    assert b"piston" in done.stdout and b"compiling" not in done.stderr
+    script = "import sys; from ticksim.cli import main; main(); print(*sys.modules)"
+    done = subprocess.run([sys.executable, "-c", script, "inspect", path], capture_output=True, check=True)
+    assert b"piston" in done.stdout.split() and b"numba" not in done.stdout.split()
 
 
 @pytest.mark.parametrize("command", ["run", "inspect", "export"])
-def test_a_block_that_the_version_lacks_is_named(ticksim, tmp_path, command):
+def test_a_block_that_the_version_lacks_is_named(cli, tmp_path, command):
     write(tmp_path / "a.schem", sponge((1, 1, 1), {ORIGIN: "deepslate"}, data_version=3465))
-    message = ticksim(command, "a.schem", "--game", "1.16.5", code=2)
+    message = cli(command, "a.schem", "--game", "1.16.5", exits=2)
     assert message == "error: a.schem: the block at [0, 64, 0]: game 1.16.5 has no block 'deepslate'\n"
 
 
@@ -122,7 +111,7 @@ def test_keep_and_replace_look_at_what_is_there(tick):
 
 
 @pytest.mark.parametrize("game", ["1.16.5", "1.20.1", "26.1"])
-def test_an_exported_cannon_fires_the_same_shot(ticksim, tmp_path, game):
+def test_an_exported_cannon_fires_the_same_shot(cli, tmp_path, game):
     (tmp_path / "a.toml").write_text("""ticks = 30
     blocks = [{block = "obsidian", from = [-3, 63, -3], to = [3, 63, 3]}, {block = "water", at = [0, 64, 0]}]
     entities = [
@@ -130,7 +119,7 @@ def test_an_exported_cannon_fires_the_same_shot(ticksim, tmp_path, game):
         {type = "tnt", pos = [2, 64, 1e-7], motion = [0.1, 0.3, -1e-5], fuse = 25},
     ]""")
     scene = load("a.toml", game=game)
-    ticksim("export", "a.toml", "--game", game, "-o", "a.mcfunction")
+    cli("export", "a.toml", "--game", game, "-o", "a.mcfunction")
     again = load("a.mcfunction", game=game, ticks=scene.ticks)
     shots = [[frame["explosions"] for frame in Simulation(one).frames()] for one in (scene, again)]
     assert shots[0] == shots[1]

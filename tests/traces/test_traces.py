@@ -20,8 +20,8 @@ from ticksim.traces.differences import difference
 from ticksim.traces.reading import Trace
 from ticksim.traces.writing import recording, write_trace
 
-TESTS = Path(__file__).parent
-STORED = TESTS / "fixtures" / "format_1.jsonl"  # never record it anew: it stands for users' old files
+HERE = Path(__file__).parent
+STORED = HERE / "format_1.jsonl"  # never record it anew: it stands for users' old files
 
 
 def frames_of(scene):
@@ -153,8 +153,8 @@ def test_a_trace_saved_by_an_editor_reads_the_same(tmp_path):
     assert list(Trace(tmp_path / "a.jsonl").frames()) == list(Trace(STORED).frames())
 
 
-def test_a_scene_equals_the_games_recording(capsys):
-    case = TESTS / "cases" / "cannons" / "water_trough_east"
+def test_a_scene_equals_the_games_recording():
+    case = HERE.parent / "cases" / "cannons" / "water_trough_east"
     assert Trace(f"{case}.26.1.jsonl.gz").header is None
     assert main(["diff", f"{case}.json", f"{case}.26.1.jsonl.gz"]) == 0
     assert main(["diff", f"{case}.1.16.5.jsonl.gz", f"{case}.26.1.jsonl.gz"]) == 1

@@ -2,9 +2,9 @@ from contextlib import suppress
 from itertools import product
 
 import pytest
-from formats.writers import sponge, write
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from support.writers import sponge, write
 
 from ticksim.cli import main
 from ticksim.errors import InputError

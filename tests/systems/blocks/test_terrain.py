@@ -4,7 +4,7 @@ from itertools import product
 from random import Random
 
 import pytest
-from rigs import GAMES, rig, row, value, wait
+from support.rigs import GAMES, rig, row, value, wait
 
 from ticksim.game.catalogue import get_game
 from ticksim.scene.model import Blast, Fill, Rules, Scene

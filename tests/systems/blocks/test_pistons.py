@@ -6,7 +6,7 @@ from itertools import product
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from rigs import GAMES, flips, is_on, rig, row, wait
+from support.rigs import GAMES, flips, is_on, rig, row, wait
 
 from ticksim.scene.model import Blast, Rules, Spawn
 

@@ -10,28 +10,12 @@ from pathlib import Path
 
 import pytest
 
-from ticksim.cli import common, main
+from ticksim.cli import common
 from ticksim.scene.loading import bundled_scenes, load
 from ticksim.simulation import Simulation
 from ticksim.traces.reading import Trace
 
 pytestmark = pytest.mark.usefixtures("in_empty_folder")
-
-
-@pytest.fixture
-def in_empty_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
-@pytest.fixture
-def cli(capsys):
-    def cli(*words, exits=0):
-        code = main([str(word) for word in words])
-        output = capsys.readouterr()
-        assert code == exits, output
-        return output.err if exits == 2 else output.out
-
-    return cli
 
 
 def scene(*entities, **keys):

@@ -1,0 +1,23 @@
+"""Fixtures for the tests of any command."""
+
+import pytest
+
+from ticksim.cli import main
+
+
+@pytest.fixture
+def in_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def cli(capsys):
+    """Runs a command in this process. Returns what it printed: for bad input, its error."""
+
+    def cli(*words, exits=0):
+        code = main([str(word) for word in words])
+        output = capsys.readouterr()
+        assert code == exits, output
+        return output.err if exits == 2 else output.out
+
+    return cli
