@@ -78,6 +78,8 @@ __all__ = [
 
 
 def __getattr__(name: str) -> Any:
+    if name == "__version__":
+        return import_module("importlib.metadata").version("ticksim")
     for module, names in _NAMES_BY_MODULE.items():
         if name in names.split():
             return getattr(import_module(f"ticksim.{module}"), name)

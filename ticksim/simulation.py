@@ -17,11 +17,12 @@ from ticksim.frames import Frame, frame_of, snapshot_of
 from ticksim.game.blocks import BlockState, Cell, Cuboid
 from ticksim.scene import entries
 from ticksim.scene.checking import checked
-from ticksim.scene.decoding import decode, to_document
+from ticksim.scene.decoding import retyped
 from ticksim.scene.model import Blast, Fill, Scene, Spawn, Use
 from ticksim.world.body import Fate
 from ticksim.world.components import Entity
 from ticksim.world.context import EsperWorld
+from ticksim.world.geometry import Vec, cell_at
 from ticksim.world.level import Level
 from ticksim.world.log import Log
 
@@ -116,12 +117,14 @@ class Simulation:
             return self.level.entities.individuals(name, type and self.game.entity_type(type).name)
 
     def entity(self, name: str) -> Entity:
-        """The one entity of that name."""
+        """The one entity of that name, also after it has left the world."""
         found = self.entities(name)
+        if not found and (gone := self.level.entities.gone(name)):
+            return gone
         if len(found) > 1:
             raise InputError(f"{len(found):,} entities are named {name!r}; entities() gives them all")
         if not found:
-            names = {spawn.name for spawn in self.scene.entities if spawn.name}
+            names = self.scene.names
             hint = f" at tick {self.tick}" if name in names else did_you_mean(name, names)
             raise InputError(f"no entity is named {name!r}{hint}")
         return found[0]
@@ -133,7 +136,7 @@ class Simulation:
 
     def spawn(self, spawn: Spawn) -> None:
         """Add entities now, as an entry of the scene would."""
-        spawn = decode(to_document(spawn), Spawn)
+        spawn = retyped(spawn)
         entries.check_spawn(spawn, self.game)
         with self._editing():
             self.level.entities.spawn(spawn, spawn.count, has_id=False)
@@ -148,33 +151,32 @@ class Simulation:
             self.level.entities.remove(entity.body, Fate.DESPAWNED)
 
     def explode(self, blast: Blast) -> None:
-        blast = decode(to_document(blast), Blast)
+        blast = retyped(blast)
         entries.check_blast(blast, self.game)
         with self._editing():
             self._script.explode(self.level, blast)
 
     # Blocks
 
-    def block(self, cell: Cell) -> BlockState:
-        x, y, z = cell
-        return self.level.blocks[x, y, z]
+    def block(self, place: Vec) -> BlockState:
+        """The block in a cell, or around a point."""
+        return self.level.blocks[cell_at(place)]
 
-    def block_entity(self, cell: Cell) -> int:
+    def block_entity(self, place: Vec) -> int:
         """The block's esper entity, which lasts until another block takes its place."""
-        x, y, z = cell
         with self.esper:
-            return self.level.blocks.entity((x, y, z))
+            return self.level.blocks.entity(cell_at(place))
 
-    def set_block(self, cell: Cell, block: str) -> None:
+    def set_block(self, cell: Cell, block: str | BlockState) -> None:
         """Place a block as a player would, with updates."""
-        fill = decode(to_document(Fill(block, at=cell)), Fill)
+        fill = retyped(Fill(str(block), at=cell))
         entries.check_fill(fill, self.game)
         with self._editing():
             self._script.place(self.level, fill)
 
     def use(self, cell: Cell) -> None:
         """Right-click a block."""
-        use = decode(to_document(Use(cell)), Use)
+        use = retyped(Use(cell))
         entries.check_use(use, self.game)
         with self._editing():
             self._script.updates.use(use.at)

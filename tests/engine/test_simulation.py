@@ -62,6 +62,7 @@ def test_an_entity_that_is_gone_shows_its_last_state_and_takes_no_change():
     shot = simulation.entity("shot")
     simulation.run()
     assert (shot.alive, shot.type, shot.pos) == (False, "tnt", (0.5, 64.0, 0.5))
+    assert simulation.entity("shot") is shot
     with pytest.raises(InputError, match="has left the world"):
         shot.motion = (0, 1, 0)
     with pytest.raises(InputError, match="did you mean 'shot'"):
@@ -98,6 +99,12 @@ def test_a_system_of_ones_own_sees_its_components_and_the_built_in_ones():
     simulation.add_component(simulation.entities()[1], Thrust(2))
     simulation.add_system(Engines())
     assert [entity.pos[1] for entity in simulation.run().entities()] == [64, 72]
+
+
+def test_a_point_lies_in_the_block_below_its_coordinates():
+    simulation = yard(blocks=[Fill("dirt", at=(-1, 64, 0))])
+    simulation.set_block((5, 64, 0), simulation.block((-0.5, 64.2, 0.5)))
+    assert simulation.block((5, 64, 0)).name == "dirt"
 
 
 def test_a_block_has_an_entity_until_it_is_destroyed():

@@ -31,10 +31,8 @@ def cache_folder() -> Path:
 
 
 @cache
-def _announce_compilation() -> None:
-    print(
-        "ticksim: compiling kernels for this machine; this happens once, in under a minute.", file=sys.stderr
-    )
+def _say_once(message: str) -> None:
+    print(f"ticksim: {message}", file=sys.stderr)
 
 
 class _Locator(caching._CacheLocator):  # type: ignore[misc]
@@ -69,11 +67,11 @@ class KernelCache(caching.FunctionCache):  # type: ignore[misc]
         except OSError:
             found = None
         if found is None:
-            _announce_compilation()
+            _say_once("compiling the kernels that this needs, for up to 20 s. They are kept for later runs.")
         return found
 
     def save_overload(self, signature: Any, result: Any) -> None:
         try:
             self._save_overload(signature, result)
-        except OSError as error:  # the run itself can go on
-            print(f"ticksim: cannot keep a compiled kernel; set TICKSIM_CACHE. {error}", file=sys.stderr)
+        except OSError:  # the run itself can go on
+            _say_once(f"cannot keep kernels in {cache_folder().parent}; set TICKSIM_CACHE to another folder.")

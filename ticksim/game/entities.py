@@ -64,6 +64,8 @@ LIVING = Kind.MOB | Kind.ARMOR_STAND | Kind.PLAYER
 VEHICLES = Kind.BOAT | Kind.MINECART
 PUSHABLE = Kind.MOB | Kind.PLAYER | VEHICLES
 EVERY_KIND = sum(Kind)
+# Equal entities of these types can share a row. The others are told apart by their numbers.
+STACKING = ("tnt", "falling_block", "ender_pearl", "snowball")
 
 
 class Trait(IntEnum):

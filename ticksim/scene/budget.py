@@ -6,14 +6,14 @@ from itertools import product
 from ticksim import limits
 from ticksim.game.blocks import BlockState, Cell
 from ticksim.game.catalogue import Game
+from ticksim.game.entities import STACKING
 from ticksim.game.offsets import has_offset
 from ticksim.limits import require_at_most
 from ticksim.scene.entries import check_blast, check_fill, check_spawn
 from ticksim.scene.model import Blast, Fill, Spawn
 from ticksim.schematics.build import Build
 
-_STACKING = ("tnt", "falling_block", "ender_pearl", "snowball")
-_SINGLE_ENTITIES = f"entities other than {', '.join(_STACKING)}"
+_SINGLE_ENTITIES = f"entities other than {', '.join(STACKING)}"
 _SINGLE_BLOCKS = "blocks to place one by one (after tick 0, by 'replace', containers and the like)"
 _SECTIONS = "sections of 16x16x16 with blocks in them"
 
@@ -53,7 +53,7 @@ class Budget:
     def _count_entities(self, spawn: Spawn) -> None:
         self._entities += spawn.count
         require_at_most("entities", self._entities, limits.ENTITIES)
-        if spawn.type not in _STACKING:
+        if spawn.type not in STACKING:
             self._single_entities += spawn.count
             require_at_most(_SINGLE_ENTITIES, self._single_entities, limits.SINGLE_ENTITIES)
 

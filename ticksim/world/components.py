@@ -1,5 +1,6 @@
 """The components of the game's entities: views of their rows in NumPy storage."""
 
+import operator
 from collections.abc import Sequence
 
 from ticksim import limits
@@ -91,7 +92,7 @@ class Fuse(_View):
     def fuse(self, fuse: int) -> None:
         self._require(Fuse.KINDS, "fuse")
         limits.require_between("fuse", fuse, 0, limits.TICKS)
-        self.body.fuse = fuse
+        self.body.fuse = operator.index(fuse)
 
 
 class Health(_View):

@@ -11,21 +11,20 @@ from ticksim.compiled import kernel
 from ticksim.game import loot
 from ticksim.game.blocks import BlockState, Cell
 from ticksim.game.catalogue import Game
-from ticksim.game.entities import EVERY_KIND, Kind, Trait
+from ticksim.game.entities import EVERY_KIND, STACKING, Trait
 from ticksim.game.sines import sine_and_cosine
 from ticksim.game.versions import single
-from ticksim.scene.model import Scene, Spawn
+from ticksim.scene.model import DEFAULT_FUSE, Scene, Spawn
 from ticksim.world import chance, lookup, roster
 from ticksim.world.body import Body, Fate
 from ticksim.world.components import Entity
 from ticksim.world.geometry import ZERO, Box, Vec
 from ticksim.world.mirror import Mirror
-from ticksim.world.outfitting import DEFAULT_FUSE, Outfitter
+from ticksim.world.outfitting import Outfitter
 from ticksim.world.state import World
 
 SPARE_EXPLOSIONS = 4  # more than one turn can queue
 SPARE_NOTICES = 2048  # more cells than one entity can touch
-_STACKABLE = Kind.TNT | Kind.FALLING_BLOCK | Kind.PROJECTILE  # the others are told apart by their numbers
 
 _enter = kernel(roster.enter)
 _remove = kernel(roster.remove)
@@ -84,8 +83,7 @@ class Entities:
 
     def spawn(self, spawn: Spawn, count: int, has_id: bool) -> None:
         """Add `count` of a checked entry, as one row if they can share it."""
-        kind = self._world.prototypes[self._outfitter.prototype(spawn.type)].kind if count > 1 else _STACKABLE
-        for size in [count] if kind & _STACKABLE and count else [1] * count:
+        for size in [count] if spawn.type in STACKING and count else [1] * count:
             body = self.make(spawn.type, spawn.pos, spawn.motion, size)
             if has_id:
                 body.id = self._next_id
@@ -163,6 +161,10 @@ class Entities:
         self._split_stacks(matching())
         keys = self._world.bodies.array["entity"][matching()].tolist()
         return [self._mirror.views[key] for key in keys]
+
+    def gone(self, name: str) -> Entity | None:
+        """The entity of that name, if exactly one has left the world."""
+        return self._mirror.gone.get(self.words.numbers.get(name, -1))
 
     def holds(self, entity: Entity) -> bool:
         return self._mirror.views.get(entity.key) is entity

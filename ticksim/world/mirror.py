@@ -15,6 +15,7 @@ from ticksim.world.state import World
 class Mirror:
     def __init__(self, world: World, words: list[str]) -> None:
         self.views: dict[int, Entity] = {}  # by esper entity
+        self.gone: dict[int, Entity | None] = {}  # by the word of its name; None if several had that name
         self._world = world
         self._words = words
 
@@ -33,9 +34,10 @@ class Mirror:
         # Rows are reused, so views that users still hold move over to a copy.
         graves: Table[Body] = Table(Body)
         graves.extend(departed)
-        for index, entity in enumerate(departed["entity"].tolist()):
-            if entity:
-                body = self.views.pop(entity).body
-                body.table, body.start = graves, index * graves.stride
-                if esper.entity_exists(entity):
-                    esper.delete_entity(entity, immediate=True)
+        for index, (entity, name, count) in enumerate(departed[["entity", "name", "count"]].tolist()):
+            view = self.views.pop(entity) if entity else Entity(self._world, self._words, graves[index])
+            view.body.table, view.body.start = graves, index * graves.stride
+            if name:
+                self.gone[name] = None if name in self.gone or count > 1 else view
+            if esper.entity_exists(entity):
+                esper.delete_entity(entity, immediate=True)

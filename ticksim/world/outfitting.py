@@ -7,11 +7,9 @@ from ticksim.game.catalogue import Game
 from ticksim.game.entities import EntityType, Kind, Trait, traits_of
 from ticksim.game.items import stack_size
 from ticksim.game.versions import single
-from ticksim.scene.model import Armor, Spawn
+from ticksim.scene.model import DEFAULT_FALLING_BLOCK, DEFAULT_FUSE, DEFAULT_ITEM, Armor, Spawn
 from ticksim.world.body import Body
 from ticksim.world.state import World
-
-DEFAULT_FUSE = 80
 
 
 class Words(list[str]):
@@ -74,10 +72,10 @@ class Outfitter:
         if spawn.type == "tnt":  # the commonest by far, and it has none of the keys below
             return
         if spawn.type == "falling_block":
-            self.load_block(body, self._game.state(spawn.block or "sand"))
+            self.load_block(body, self._game.state(spawn.block or DEFAULT_FALLING_BLOCK))
             body.timer = 1
         elif spawn.type == "item":
-            self.load_item(body, spawn.item or "stone", spawn.item_count)
+            self.load_item(body, spawn.item or DEFAULT_ITEM, spawn.item_count)
         if spawn.health is not None:
             body.health = single(spawn.health)
         body.ignited, body.charged = spawn.ignited, spawn.charged
