@@ -86,7 +86,6 @@ def _set_at_surface(world: World, body: Body) -> None:
 
 @for_each_in_run
 def _float(world: World, body: Body) -> None:
-    body.health = f32(body.health - 1) if body.health > 0 else body.health
     was_in_air, medium = body.medium == Medium.AIR, _medium(world, body)
     body.medium = medium
     if was_in_air and medium != Medium.AIR and medium != Medium.LAND:

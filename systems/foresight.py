@@ -6,7 +6,7 @@ A wrong yes only costs time. A wrong no would be a wrong result, so every bound 
 from enum import IntEnum
 
 from ticksim.compiled import compiled
-from ticksim.game.entities import PUSHABLE, VEHICLES, Kind, Trait
+from ticksim.game.entities import EVERY_KIND, PUSHABLE, VEHICLES, Kind, Trait
 from ticksim.physics.damage import FEELS_DAMAGE
 from ticksim.physics.shapes import VARYING, find_obstacles, with_overhang
 from ticksim.systems.creepers import SWELL_TO_EXPLODE
@@ -34,6 +34,7 @@ from ticksim.world.state import World
 
 _PROJECTILE_REACH = (1.1, 1.1, 1.1)
 _PUSH_REACH = (0.001, 0.001, 0.001)
+_DROP_ITEMS = Kind.MOB | Kind.ARMOR_STAND | Kind.FALLING_BLOCK
 
 
 class Role(IntEnum):
@@ -100,6 +101,19 @@ def _may_land(world: World, body: Body) -> bool:
 
 
 @compiled
+def _may_touch(world: World, body: Body) -> bool:
+    return may_hold(world, Layer.EFFECT, cells_of(grown_by(body.box, body.farthest_move)))
+
+
+@compiled
+def must_wait_for(body: Body, kinds: int) -> bool:
+    """Whether it must see where entities of those kinds have moved to, or what they have dropped."""
+    if body.kind == Kind.ITEM:
+        return kinds & _DROP_ITEMS != 0 and is_time_to_merge(body.age + 1, True)
+    return body.kind == Kind.PROJECTILE and kinds & EVERY_KIND & ~Kind.PROJECTILE.value != 0
+
+
+@compiled
 def role_of(world: World, body: Body, run_move: float) -> int:
     """`run_move` is the farthest that any entity of the run so far may move."""
     kind = body.kind
@@ -109,6 +123,7 @@ def role_of(world: World, body: Body, run_move: float) -> int:
         or (body.ignited and body.timer + 1 >= SWELL_TO_EXPLODE)
         or (kind == Kind.PROJECTILE and _may_meet(world, body, FEELS_DAMAGE, _PROJECTILE_REACH, 0.0))
         or (kind == Kind.ITEM and _may_merge(world, body, run_move))
+        or (world.present & Is.SENSOR != 0 and _may_touch(world, body))
     )
     if is_alone:
         return Role.ALONE.value
@@ -118,6 +133,4 @@ def role_of(world: World, body: Body, run_move: float) -> int:
         or (kind == Kind.FALLING_BLOCK and _may_land(world, body))
         or (kind == Kind.CRYSTAL and world.present & Is.EFFECTIVE != 0)
     )
-    if not acts and world.present & Is.SENSOR:
-        acts = may_hold(world, Layer.EFFECT, cells_of(grown_by(body.box, body.farthest_move)))
     return Role.LAST.value if acts else Role.QUIET.value

@@ -22,7 +22,6 @@ from ticksim.world.geometry import (
     Y,
     Z,
     add,
-    cell_of,
     f32,
     grown,
     same_point,
@@ -32,7 +31,6 @@ from ticksim.world.geometry import (
 from ticksim.world.level import Level
 from ticksim.world.log import follows_body, follows_explosion
 from ticksim.world.lookup import find_bodies, is_present
-from ticksim.world.roster import notify
 from ticksim.world.state import World
 
 
@@ -52,7 +50,8 @@ def _hurt(world: World, explosion: Explosion, body: Body, amount: float) -> None
     ):
         knock_back(world, body, subtract(explosion.culprit, body.pos))
     if explosion.is_charged and body.kind == Kind.MOB and was_alive and body.health == 0:
-        notify(world, News.DIES_TO_CHARGED_CREEPER, body, cell_of(body.pos))
+        death = world.notices[len(world.notices) - 1]  # there is room for only one notice each
+        death.news = News.DIES_TO_CHARGED_CREEPER
 
 
 @compiled

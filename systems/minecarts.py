@@ -13,7 +13,6 @@ from ticksim.world.geometry import (
     Y,
     cell_of,
     clamp,
-    f32,
     level_length_squared,
     offset,
     scale,
@@ -27,7 +26,6 @@ from ticksim.world.state import World
 
 @for_each_in_run
 def _roll(world: World, body: Body) -> None:
-    body.health = f32(body.health - 1) if body.health > 0 else body.health
     if body.pos[Y] < world.rules.void_y:
         remove(world, body, Fate.FELL_OUT)
     for depth in range(2):

@@ -7,7 +7,7 @@ from ticksim.game.blocks import Cell
 from ticksim.game.entities import Kind
 from ticksim.systems.blocks import BlockUpdates
 from ticksim.systems.falling_blocks import become_block, drop_as_item
-from ticksim.systems.system import TurnSystem
+from ticksim.systems.system import MAY_PRESS, TurnSystem
 from ticksim.world.body import Body
 from ticksim.world.events import News
 from ticksim.world.level import Level
@@ -53,7 +53,7 @@ def _refuse(level: Level, news: int, body: Body, cell: Cell) -> None:
         problem = f"the {entity} at {list(cell)} would board a vehicle, and riding is not simulated"
     elif news == News.RIDES_RAIL:
         problem = f"the {entity} is on the {block} at {list(cell)}, and minecarts on rails are not simulated"
-    elif block in level.scene.static or level.blocks[cell].air:  # it may have gone since
+    elif level.blocks[cell].air:  # it may have gone since
         return
     else:
         problem = (
@@ -76,6 +76,7 @@ class Notices(TurnSystem):
             notices["serial"].argsort(kind="stable")
         ]  # the same order however turns were batched
         level.world.notices.truncate(0)
+        level.world.has_refusal = False
         for news, slot, (x, y, z) in zip(
             *(notices[key].tolist() for key in ("news", "slot", "cell")), strict=True
         ):
@@ -86,6 +87,7 @@ class Notices(TurnSystem):
             case News.DIES:
                 _drop_remains(level, body)
             case News.DIES_TO_CHARGED_CREEPER:
+                _drop_remains(level, body)
                 _drop_head(level, body)
             case News.BREAKS | News.BREAKS_APART:
                 _drop_wreck(level, body, cell, in_pieces=news == News.BREAKS_APART)
@@ -97,3 +99,9 @@ class Notices(TurnSystem):
                 self._updates.touch(cell)
             case _:
                 _refuse(level, news, body, cell)
+
+
+class Pressing(Notices):
+    """A plate counts what is on it when it is touched: before that flies on, lands or explodes."""
+
+    needs = MAY_PRESS

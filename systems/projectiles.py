@@ -12,7 +12,7 @@ from ticksim.physics.raycast import MISS, StoppedBy, cast, face_test
 from ticksim.physics.shapes import HAIR
 from ticksim.systems.system import TurnSystem, for_each_in_run
 from ticksim.world.body import Body, Fate
-from ticksim.world.events import AN_ENTITY, NOTHING, THE_BORDER, News, Stop
+from ticksim.world.events import AN_ENTITY, NOTHING, THE_BORDER, Stop
 from ticksim.world.facts import BORDER, Effect, Is
 from ticksim.world.geometry import (
     Vec,
@@ -33,7 +33,7 @@ from ticksim.world.geometry import (
 from ticksim.world.grid import facts_at
 from ticksim.world.log import log_move
 from ticksim.world.lookup import find_bodies, is_found_before, is_present
-from ticksim.world.roster import notify, place, remove
+from ticksim.world.roster import place, refuse_block, remove
 from ticksim.world.state import World
 
 _TARGETS = EVERY_KIND & ~(Kind.ITEM | Kind.PROJECTILE)
@@ -99,7 +99,7 @@ def _fly(world: World, body: Body) -> None:
     stop = Stop(AN_ENTITY, cell_of(end)) if body.target != 0 else stop
     body.has_hit = stop.state != NOTHING
     if stop.state > 0 and world.facts[stop.state].flags & Is.TARGET:
-        notify(world, News.NEEDS_BLOCK_BEHAVIOUR, body, stop.cell)
+        refuse_block(world, body, stop.cell)
     world.stops[X] = world.stops[Y] = world.stops[Z] = stop
     log_move(world, body, body.motion, subtract(end, body.pos) if body.has_hit else body.motion)
     if stops_at_hit:
@@ -109,7 +109,11 @@ def _fly(world: World, body: Body) -> None:
         _strike(world, body)
     else:
         touch_cells_here(world, body)
-        place(world, body, add(body.pos, body.motion))
+
+
+@for_each_in_run
+def _fly_on(world: World, body: Body) -> None:
+    place(world, body, add(body.pos, body.motion))
 
 
 @for_each_in_run
@@ -124,6 +128,10 @@ class FirstBubbles(TurnSystem):
 
 class Flight(TurnSystem):
     apply = _fly
+
+
+class FlyingOn(TurnSystem):
+    apply = _fly_on
 
 
 class Impact(TurnSystem):

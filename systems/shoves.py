@@ -40,4 +40,5 @@ def shove(level: Level, body: Body, axis: int, distance: float, direction: Cell)
     """`direction` is the pushing block's: others that travel that way are not solid meanwhile."""
     level.entities.make_room(0)
     _shove(level.world, body, axis, distance, direction_code(direction))
-    level.hear_notices(level)
+    for system in level.after_shove:
+        system.process(level)

@@ -13,6 +13,8 @@ from ticksim.world.state import World
 # Besides the kinds in it, a run may have these.
 ACTS = 1 << 16  # its last entity may affect others
 HOLDS_BLOCK = 1 << 17  # it is a falling block that must first take its block out of the world
+MAY_PRESS = 1 << 18  # it is one entity, in a world with blocks that feel a touch
+SNOWY = 1 << 19  # the world has had powder snow
 
 
 class TurnSystem(esper.Processor):

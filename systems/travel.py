@@ -2,8 +2,6 @@
 
 from ticksim.compiled import compiled
 from ticksim.game.entities import Kind, Trait
-from ticksim.physics.armor import Cause
-from ticksim.physics.damage import hurt
 from ticksim.physics.fluids import FLUID, holds_any, is_in_lava
 from ticksim.physics.footing import under
 from ticksim.physics.path import follow_straight_line
@@ -14,8 +12,6 @@ from ticksim.world.facts import Is
 from ticksim.world.geometry import Y, add, cell_of, clamp, f32, scale, shifted, times, with_component
 from ticksim.world.grid import facts_at
 from ticksim.world.state import World
-
-_FROZEN = 140  # ticks in powder snow
 
 
 @compiled
@@ -61,14 +57,6 @@ def _climbs(world: World, body: Body) -> bool:
     )
 
 
-@compiled
-def _chill(world: World, body: Body) -> None:
-    freezes = body.in_powder_snow and body.traits & Trait.KEEPS_WARM == 0
-    body.frozen_time = min(body.frozen_time + 1, _FROZEN) if freezes else max(body.frozen_time - 2, 0)
-    if body.frozen_time == _FROZEN and body.age % 40 == 0:
-        hurt(world, body, 1.0, Cause.INNER)
-
-
 @for_each_in_run
 def _settle(world: World, body: Body) -> None:
     if body.skips_move:
@@ -89,7 +77,6 @@ def _settle(world: World, body: Body) -> None:
     body.motion = motion
     if body.hit_wall and body.medium != Medium.AIR:
         _hop_out(world, body)
-    _chill(world, body)
 
 
 class Bracing(TurnSystem):

@@ -11,10 +11,11 @@ import esper
 
 from ticksim.compiled import compiled, kernel
 from ticksim.game.entities import PUSHABLE, Kind, Trait
-from ticksim.systems.foresight import Role, farthest_move, role_of
-from ticksim.systems.system import ACTS, HOLDS_BLOCK, TurnSystem
+from ticksim.systems.foresight import Role, farthest_move, must_wait_for, role_of
+from ticksim.systems.system import ACTS, HOLDS_BLOCK, MAY_PRESS, SNOWY, TurnSystem
 from ticksim.world.body import Body, Fate
 from ticksim.world.entities import SPARE_EXPLOSIONS
+from ticksim.world.facts import Is
 from ticksim.world.level import Level
 from ticksim.world.lookup import is_present
 from ticksim.world.roster import release_row, remove, split_off_first, stamp_turn
@@ -56,7 +57,8 @@ def _plan_run(world: World, is_first: bool, batches: bool) -> int:
     contents, run_move = 0, 0.0
     while world.cursor != 0 and world.bodies[world.cursor].serial < world.first_newcomer:
         body = world.bodies[world.cursor]
-        if world.difficulty == 0 and body.traits & Trait.HOSTILE:
+        has_place = not (body.lazy and world.rules.lazy_entities_lose_their_place)
+        if world.difficulty == 0 and body.traits & Trait.HOSTILE and has_place:
             remove(world, body, Fate.DESPAWNED)
         if body.kind == Kind.BOAT and not is_present(body) and contents:
             break  # where removed entities linger, it is solid to the run so far
@@ -65,8 +67,8 @@ def _plan_run(world: World, is_first: bool, batches: bool) -> int:
             if not is_present(body):
                 release_row(world, body)
             continue
-        if body.kind == Kind.PROJECTILE and contents & ~Kind.PROJECTILE.value:
-            break  # it must see where the others have moved to
+        if must_wait_for(body, contents):
+            break
         body.farthest_move = farthest_move(world, body)
         role = role_of(world, body, run_move) if batches else Role.ALONE.value
         if role == Role.ALONE and contents:
@@ -75,9 +77,10 @@ def _plan_run(world: World, is_first: bool, batches: bool) -> int:
             body = split_off_first(world, body)
         world.cursor = body.next
         _begin_turn(world, body)
-        contents |= body.kind
+        contents |= body.kind | SNOWY * (world.present & Is.POWDER_SNOW != 0)
         if role != Role.QUIET:
-            return contents | ACTS | HOLDS_BLOCK * body.holds_block
+            may_press = role == Role.ALONE and world.present & Is.SENSOR != 0
+            return contents | ACTS | HOLDS_BLOCK * body.holds_block | MAY_PRESS * may_press
         if body.kind & (PUSHABLE | Kind.ITEM):
             x, y, z = body.farthest_move
             run_move = max(run_move, x, y, z)

@@ -1,4 +1,4 @@
-"""A living body's breath, its invulnerability window, and its last 20 ticks."""
+"""A living body's breath, warmth, invulnerability window and last 20 ticks; a vehicle's wear."""
 
 from ticksim.compiled import compiled
 from ticksim.game.entities import Kind, Trait
@@ -6,7 +6,7 @@ from ticksim.physics.armor import Cause
 from ticksim.physics.damage import hurt
 from ticksim.physics.fluids import fluid_height
 from ticksim.physics.shapes import shares_a_voxel
-from ticksim.systems.system import TurnSystem, for_each_in_run
+from ticksim.systems.system import SNOWY, TurnSystem, for_each_in_run
 from ticksim.world.body import Body, Fate
 from ticksim.world.facts import SHAPED, Effect, Is
 from ticksim.world.geometry import Box, Y, add, cell_of, cells_of, f32, grown_by
@@ -15,6 +15,7 @@ from ticksim.world.roster import remove
 from ticksim.world.state import World
 
 _FULL_LUNGS = 300
+_FROZEN = 140  # ticks in powder snow
 
 
 @compiled
@@ -65,5 +66,28 @@ def _live(world: World, body: Body) -> None:
             remove(world, body, Fate.DIED)
 
 
+@for_each_in_run
+def _chill(world: World, body: Body) -> None:
+    freezes = body.in_powder_snow and body.traits & Trait.KEEPS_WARM == 0
+    body.frozen_time = min(body.frozen_time + 1, _FROZEN) if freezes else max(body.frozen_time - 2, 0)
+    if body.frozen_time == _FROZEN and body.age % 40 == 0:
+        hurt(world, body, 1.0, Cause.INNER)
+
+
+@for_each_in_run
+def _mend(world: World, body: Body) -> None:
+    if body.health > 0:
+        body.health = f32(body.health - 1)
+
+
 class Vitals(TurnSystem):
     apply = _live
+
+
+class Freezing(TurnSystem):
+    needs = SNOWY
+    apply = _chill
+
+
+class Mending(TurnSystem):
+    apply = _mend

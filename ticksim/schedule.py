@@ -22,8 +22,8 @@ from ticksim.systems.items import Despawning, Merging, Resting
 from ticksim.systems.knockback import Knockback
 from ticksim.systems.minecarts import MinecartFuse, Rolling
 from ticksim.systems.movement import Movement
-from ticksim.systems.notices import Notices
-from ticksim.systems.projectiles import FirstBubbles, Flight, Impact
+from ticksim.systems.notices import Notices, Pressing
+from ticksim.systems.projectiles import FirstBubbles, Flight, FlyingOn, Impact
 from ticksim.systems.pushing import Pushing
 from ticksim.systems.rays import Rays
 from ticksim.systems.removal import Removal
@@ -32,7 +32,7 @@ from ticksim.systems.surroundings import Surroundings
 from ticksim.systems.system import TurnSystem
 from ticksim.systems.travel import Bracing, Settling
 from ticksim.systems.turns import Turns
-from ticksim.systems.vitals import Vitals
+from ticksim.systems.vitals import Freezing, Mending, Vitals
 from ticksim.world.facts import Is
 from ticksim.world.level import Level
 
@@ -62,6 +62,7 @@ def _turn(level: Level, updates: blocks.BlockUpdates, explosion: list[esper.Proc
         Swelling(MOB),
         Explosions(MOB, explosion),
         FirstBubbles(new_shot),
+        Mending(VEHICLES),
         Surroundings(ITEM | WALKERS | BOAT | old_shot),
         Vitals(LIVING),
         Gravity(TNT | SAND | ITEM | MINECART | new_shot),
@@ -74,11 +75,14 @@ def _turn(level: Level, updates: blocks.BlockUpdates, explosion: list[esper.Proc
         Movement(TNT | SAND | ITEM | WALKERS | VEHICLES),
         Explosions(MINECART, explosion),
         BlockEffects((TNT | SAND | ITEM | VEHICLES | CRYSTAL | new_shot) & apart),
+        Pressing(EVERY_KIND, updates),
+        FlyingOn(old_shot),
         Landing(SAND),
         Drag(TNT | SAND | ITEM | MINECART | old_shot),
         Gravity(old_shot),
         Settling(WALKERS),
         BlockEffects(WALKERS & apart),
+        Freezing(MOB),
         Rocking(BOAT & ~apart),
         BlockEffectsAgain(VEHICLES),
         Rocking(BOAT & apart),
@@ -99,8 +103,9 @@ def install(level: Level) -> Script:
     """Give the current esper world the phases of a tick. Returns the last, which applies the scene."""
     updates = blocks.BlockUpdates(level)
     explosion = _explosion(level, updates)
-    script = Script(level, updates, Explosions(EVERY_KIND, explosion))
-    level.hear_notices = Notices(EVERY_KIND, updates).process
+    explosions = Explosions(EVERY_KIND, explosion)
+    script = Script(level, updates, explosions)
+    level.after_shove = [Notices(EVERY_KIND, updates), explosions]
     phases = [
         blocks.ScheduledTicks(updates),
         blocks.FluidTicks(updates),
@@ -120,5 +125,6 @@ def behaviour_flags(static: frozenset[str], state: BlockState) -> int:
     return (
         Is.ALERT * (state.name != "tnt" and not blocks.is_inert(state, static))
         | Is.SENSOR * (blocks.feels_touch(state) and state.name not in static)
+        | Is.STATIC * (state.name in static)
         | Is.POWER_SOURCE * blocks.is_power_source(state)
     )

@@ -92,7 +92,7 @@ _UNDEAD = """zombie husk drowned zombie_villager zombified_piglin zoglin skeleto
     wither_skeleton wither phantom"""
 _NAMES_BY_TRAIT = {
     Trait.FIRE_IMMUNE: """blaze ghast magma_cube strider wither wither_skeleton zombified_piglin zoglin
-        ender_dragon shulker vex warden""",
+        ender_dragon shulker vex warden tnt""",
     Trait.FALL_IMMUNE: """iron_golem snow_golem copper_golem shulker allay bat bee blaze cat chicken ghast
         happy_ghast phantom magma_cube ocelot parrot wither breeze armor_stand""",
     Trait.NEEDS_NO_AIR: f"""{_UNDEAD} skeleton_horse zombie_horse zombie_nautilus iron_golem copper_golem

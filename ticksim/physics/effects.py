@@ -25,7 +25,7 @@ from ticksim.world.geometry import (
     with_component,
 )
 from ticksim.world.grid import facts_at, may_hold
-from ticksim.world.roster import notify
+from ticksim.world.roster import notify, refuse_block
 from ticksim.world.state import World
 
 _COBWEB = (0.25, single(0.05), 0.25)
@@ -123,7 +123,7 @@ def touch(world: World, body: Body, cell: Cell, effect: int) -> None:
             _get_stuck(body, _POWDER_SNOW)
         body.in_powder_snow = True
         if body.fire_time > 0:  # it would melt
-            notify(world, News.NEEDS_BLOCK_BEHAVIOUR, body, cell)
+            refuse_block(world, body, cell)
     elif effect == Effect.BUBBLES_UP or effect == Effect.BUBBLES_DOWN:
         ride_bubbles(world, body, cell, effect == Effect.BUBBLES_DOWN)
     elif effect == Effect.HONEY:
@@ -133,7 +133,7 @@ def touch(world: World, body: Body, cell: Cell, effect: int) -> None:
     elif effect == Effect.SENSOR:
         notify(world, News.TOUCHES, body, cell)
     elif effect == Effect.PORTAL or (effect == Effect.HARMS_THE_LIVING and is_living):
-        notify(world, News.NEEDS_BLOCK_BEHAVIOUR, body, cell)
+        refuse_block(world, body, cell)
     damage = _prick(body, effect)
     if damage:
         is_thorn = effect == Effect.CACTUS or effect == Effect.BERRY_BUSH

@@ -15,7 +15,7 @@ from ticksim.world.events import NOTHING, Blaster, News
 from ticksim.world.facts import Floor, Is
 from ticksim.world.geometry import Vec, Y, add, cell_of, f32, length_squared, offset, scale
 from ticksim.world.grid import facts_at
-from ticksim.world.roster import detonate, notify, remove
+from ticksim.world.roster import detonate, notify, refuse_block, remove
 from ticksim.world.state import World
 
 
@@ -73,7 +73,7 @@ def _land(world: World, body: Body) -> None:
         harshness = 0.0 if floor == Floor.SLIME else 2.0 if floor == Floor.STALAGMITE else 1.0
         _hurt_by_fall(world, body, fall, f32(0.2) if floor == Floor.CUSHION else harshness)
         if floor == Floor.FARMLAND and fall > 0.5:  # it may be trampled
-            notify(world, News.NEEDS_BLOCK_BEHAVIOUR, body, cell_under(world, body, FLOOR_DEPTH))
+            refuse_block(world, body, cell_under(world, body, FLOOR_DEPTH))
     elif body.traits & Trait.CARRIES_TNT and fall >= 3:
         tenth = in_fall_precision(world, fall / 10)
         explode_minecart(world, body, in_fall_precision(world, tenth * tenth))

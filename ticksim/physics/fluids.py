@@ -2,6 +2,7 @@
 
 from ticksim.compiled import compiled
 from ticksim.game.blocks import Cell
+from ticksim.game.entities import Kind
 from ticksim.game.versions import single
 from ticksim.physics.lengths import length, unit
 from ticksim.physics.shapes import HAIR
@@ -68,14 +69,11 @@ def _flow(world: World, cell: Cell, facts: Facts) -> Vec:
 
 @compiled
 def _take_push(world: World, body: Body, total: Vec, wet_cells: int, strength: float) -> None:
-    if world.rules.fluid_depth_from_feet:
-        if length_squared(total) < HAIR:
-            return
-    elif length(world, total) == 0:
+    is_newer = world.rules.fluid_depth_from_feet
+    if length_squared(total) < HAIR if is_newer else length(world, total) == 0:
         return
-    else:
-        total = scale(total, 1.0 / wet_cells)
-    push = scale(unit(world, total), strength)
+    mean = scale(total, 1.0 / wet_cells)
+    push = scale(mean if body.kind == Kind.PLAYER else unit(world, total if is_newer else mean), strength)
     if abs(body.motion[X]) < 0.003 and abs(body.motion[Z]) < 0.003 and length(world, push) < _LEAST_PUSH:
         push = scale(unit(world, push), _LEAST_PUSH)
     body.motion = add(body.motion, push)

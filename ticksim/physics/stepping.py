@@ -3,10 +3,12 @@
 import math
 
 from ticksim.compiled import compiled
-from ticksim.physics.shapes import HAIR, find_obstacles, find_solids, shape_at
-from ticksim.physics.sweep import obstacles_in, sweep, sweep_among
+from ticksim.physics.shapes import HAIR, find_solids, meets, shape_at
+from ticksim.physics.sweep import Obstacles, obstacles_in, sweep, sweep_among
 from ticksim.world.body import Body
-from ticksim.world.geometry import Box, Vec, X, Y, Z, add, f32, level_length_squared, shifted, stretched
+from ticksim.world.facts import SHAPED
+from ticksim.world.geometry import Vec, X, Y, Z, add, f32, level_length_squared, shifted, stretched
+from ticksim.world.grid import find_cells_of_part, parts_of
 from ticksim.world.state import World
 
 
@@ -32,18 +34,20 @@ def _lower_trial(plane: float, feet: float, above: float, skipped: float, lowest
 
 @compiled
 def _next_trial_height(
-    world: World, body: Body, space: Box, feet: float, above: float, skipped: float
+    world: World, body: Body, among: Obstacles, feet: float, above: float, skipped: float
 ) -> float:
     """The lowest plane of any obstacle that is higher than `above`, measured from the feet."""
     lowest = math.inf
     for index in range(len(world.solids)):
         lowest = _lower_trial(world.solids[index].lo[Y], feet, above, skipped, lowest)
         lowest = _lower_trial(world.solids[index].hi[Y], feet, above, skipped, lowest)
-    for index in range(find_obstacles(world, body, space)):
-        cell = world.found_cells[index]
-        outline = world.outlines[shape_at(world, body, cell)]
-        for plane in range(outline.first_plane, outline.end_plane):
-            lowest = _lower_trial(world.planes[plane] + cell[Y], feet, above, skipped, lowest)
+    for part in range(*parts_of(world, among.blocks)):
+        for index in range(find_cells_of_part(world, SHAPED, among.blocks, part)):
+            cell = world.found_cells[index]
+            shape = shape_at(world, body, cell)
+            if meets(world, shape, cell, among.space):
+                for plane in range(world.outlines[shape].first_plane, world.outlines[shape].end_plane):
+                    lowest = _lower_trial(world.planes[plane] + cell[Y], feet, above, skipped, lowest)
     return lowest
 
 
@@ -56,7 +60,7 @@ def _step_by_trial(world: World, body: Body, wanted: Vec, allowed: Vec, lands: b
     find_solids(world, body, space)
     among, height = obstacles_in(world, body, space, False), -1.0
     while True:
-        height = _next_trial_height(world, body, space, grounded.lo[Y], height, f32(allowed[Y]))
+        height = _next_trial_height(world, body, among, grounded.lo[Y], height, f32(allowed[Y]))
         if height > body.step_height:
             return allowed
         trial = sweep_among(world, body, grounded, (wanted[X], height, wanted[Z]), among)

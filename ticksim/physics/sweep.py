@@ -36,7 +36,7 @@ from ticksim.world.geometry import (
     volume,
     with_component,
 )
-from ticksim.world.grid import ROOM_FOR_CELLS, extent_of, find_cells, find_cells_in, state_at
+from ticksim.world.grid import extent_of, find_cells_of_part, parts_of, state_at
 from ticksim.world.state import World
 
 _BEFORE_ALL = (-FAR, -FAR, -FAR)
@@ -91,14 +91,8 @@ def _gap_to_block(
 def _lists_block_after(world: World, body: Body, space: Box, cell: Cell) -> bool:
     """Whether an obstacle follows `cell` in the game's order: z slowest, then y, then x."""
     span = with_overhang(world, cells_of(space))
-    is_small = span.hi[X] - span.lo[X] < 16 and span.hi[Y] - span.lo[Y] < 16 and span.hi[Z] - span.lo[Z] < 16
-    for entry in range(1 if is_small else len(world.directory)):
-        if is_small:
-            find_cells(world, SHAPED, span)
-        else:
-            world.found_cells.truncate(0)
-            find_cells_in(world, world.directory[entry], SHAPED, span, ROOM_FOR_CELLS)
-        for index in range(len(world.found_cells)):
+    for part in range(*parts_of(world, span)):
+        for index in range(find_cells_of_part(world, SHAPED, span, part)):
             x, y, z = other = world.found_cells[index]
             is_later = z > cell[Z] or (z == cell[Z] and (y > cell[Y] or (y == cell[Y] and x > cell[X])))
             if is_later and meets(world, shape_at(world, body, other), other, space):
@@ -160,12 +154,14 @@ def _leg(world: World, body: Body, box: Box, axis: int, wanted: float, among: Ob
         first = lane.lo[axis] + done if forwards else lane.hi[axis] - done - size + 1
         if (first - face if forwards else face - first - size) > reach + 2:  # past what can overhang
             break
-        for index in range(find_cells(world, SHAPED, _slab(lane, axis, first, first + size - 1))):
-            cell = world.found_cells[index]
-            gap = _gap_to_block(world, body, cell, box, axis, forwards, among)
-            contacts += gap < EPSILON
-            if gap < reach:
-                reach, stop = gap, Stop(1, cell)
+        slab = _slab(lane, axis, first, first + size - 1)
+        for part in range(*parts_of(world, slab)):  # a step up lifts a box as wide as the whole move
+            for index in range(find_cells_of_part(world, SHAPED, slab, part)):
+                cell = world.found_cells[index]
+                gap = _gap_to_block(world, body, cell, box, axis, forwards, among)
+                contacts += gap < EPSILON
+                if gap < reach:
+                    reach, stop = gap, Stop(1, cell)
         done += size
 
     if abs(reach) < EPSILON and reach != 0:

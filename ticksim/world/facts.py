@@ -46,6 +46,7 @@ class Is(IntEnum):
     POWER_SOURCE = 1 << 31
     FIRE = 1 << 32
     TARGET = 1 << 33  # reacts to a projectile
+    STATIC = 1 << 34  # the scene wants it to do nothing
 
 
 class Layer(IntEnum):

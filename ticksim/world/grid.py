@@ -12,12 +12,14 @@ from ticksim.world.geometry import (
     same_cell,
     section_hash,
     section_of,
+    volume,
 )
 from ticksim.world.state import Section, World
 
 CELLS_PER_SECTION, ROWS_PER_SECTION = 4096, 256
 EVERY_LAYER = sum(Layer)
 ROOM_FOR_CELLS = 8192  # in World.found_cells
+_WHOLE = -1
 
 
 @compiled
@@ -129,6 +131,22 @@ def find_cells(world: World, layers: int, span: Span) -> int:
     """Put a small span's cells of those layers in `found_cells`, and count them."""
     world.found_cells.truncate(0)
     find_more_cells(world, layers, span, ROOM_FOR_CELLS + 1)
+    return len(world.found_cells)
+
+
+@compiled
+def parts_of(world: World, span: Span) -> tuple[int, int]:
+    """The range of parts to search a span in. If `found_cells` may not hold it all, each section is one."""
+    return (_WHOLE, _WHOLE + 1) if volume(span) <= ROOM_FOR_CELLS else (0, len(world.directory))
+
+
+@compiled
+def find_cells_of_part(world: World, layers: int, span: Span, part: int) -> int:
+    """Like `find_cells`, for one of the parts of any span."""
+    if part == _WHOLE:
+        return find_cells(world, layers, span)
+    world.found_cells.truncate(0)
+    find_cells_in(world, world.directory[part], layers, span, ROOM_FOR_CELLS)
     return len(world.found_cells)
 
 

@@ -1,8 +1,10 @@
 """One world as the systems see it: the kernels' storage, and Python's ways into it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from random import Random
 from typing import Any, get_args, get_type_hints
+
+import esper
 
 from ticksim.compiled import Table
 from ticksim.game.blocks import BlockState
@@ -22,10 +24,11 @@ from ticksim.world.log import Log
 from ticksim.world.state import MOST_SAMPLES_PER_AXIS, World
 
 DIFFICULTIES: tuple[str, ...] = get_args(get_type_hints(Scene)["difficulty"])
+_MOST_TOUCHES = 16_384  # cells that an ender dragon can touch along its path
 
 
 class Level:
-    hear_notices: Callable[["Level"], None]  # for kernels that run outside an entity's turn
+    after_shove: Sequence[esper.Processor]  # what a move outside an entity's turn may leave to do
 
     def __init__(self, scene: Scene, behaviour_flags: Callable[[BlockState], int]) -> None:
         self.scene = scene
@@ -59,7 +62,7 @@ class Level:
         world.samples.extend_with_zeros(3 * MOST_SAMPLES_PER_AXIS)
         world.verdicts.reserve(MOST_SAMPLES_PER_AXIS**3)
         world.stretches.reserve(32)
-        world.touches.reserve(ROOM_FOR_CELLS)
+        world.touches.reserve(_MOST_TOUCHES)
 
     @property
     def explosion(self) -> Explosion:

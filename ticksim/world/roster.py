@@ -4,8 +4,10 @@ from ticksim.compiled import compiled
 from ticksim.game.blocks import Cell
 from ticksim.game.entities import LIVING, Kind
 from ticksim.world.body import Body, Fate
-from ticksim.world.events import Explosion
+from ticksim.world.events import Explosion, News
+from ticksim.world.facts import Is
 from ticksim.world.geometry import Box, Vec, add, cell_of, has_cell, same_point, section_of, shifted
+from ticksim.world.grid import facts_at
 from ticksim.world.lookup import UNFILED, file_under, is_present, section_key, unfile
 from ticksim.world.state import World
 
@@ -189,3 +191,11 @@ def notify(world: World, news: int, body: Body, cell: Cell) -> None:
     notice.serial = body.serial
     notice.slot = body.slot
     notice.cell = cell
+
+
+@compiled
+def refuse_block(world: World, body: Body, cell: Cell) -> None:
+    """The block would react in a way that is not simulated. One notice of that stops the simulation."""
+    if not (world.has_refusal or facts_at(world, cell).flags & Is.STATIC):
+        world.has_refusal = True
+        notify(world, News.NEEDS_BLOCK_BEHAVIOUR, body, cell)

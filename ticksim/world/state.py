@@ -102,6 +102,7 @@ class World(Store):
     cursor: int
     first_newcomer: int  # entities from this serial on wait for the next tick
     notices: Table[Notice]
+    has_refusal: bool  # among the notices
 
     # Explosions
     blasts: Table[Explosion]  # by Blaster

@@ -1,0 +1,137 @@
+"""Rules of the game that no recording here reaches, and scenes that strain the kernels' tables."""
+
+import pytest
+from support.rigs import GAMES, flips, is_on, rig, wait
+
+from ticksim import Blast, Chunks, Fill, NotSimulatedError, Rules, Scene, Simulation, Spawn
+
+PLATE = (0, 64, 0)
+CROWD = 5000
+
+
+@pytest.mark.parametrize(("game", "left"), [("1.16.5", 0), ("1.20.1", 1), ("26.1", 1)])
+def test_peaceful_spares_a_zombie_that_has_lost_its_place_in_a_lazy_chunk(game, left):
+    zombie = Spawn("zombie", (100.5, 64, 0.5))
+    sim = rig({}, game, difficulty="peaceful", chunks=Chunks([(0, 0, 0, 0)]), entities=[zombie])
+    wait(sim, 2)
+    assert len(sim.entities()) == left
+
+
+@pytest.mark.parametrize("game", ["1.16.5", "1.20.1"])
+def test_a_boat_mends_before_lava_hurts_it(game):
+    """Ten points of wear are gone as the tenth turn begins, and the 40 of lava alone do not break it."""
+    boat = Spawn("oak_boat", (0.5, 64, 0.5))
+    sim = rig({}, game, entities=[boat], explosions=[Blast((0.5, 64, 1.5), power=0.5)])
+    wait(sim, 9)
+    sim.set_block((0, 64, 0), "lava")
+    sim.step()
+    assert [boat.body.health for boat in sim.entities(type="oak_boat")] == [40]
+
+
+@pytest.mark.parametrize("game", ["1.20.1", "26.1"])
+def test_a_mob_freezes_in_powder_snow(game):
+    sim = rig({(0, 64, 0): "powder_snow"}, game, entities=[Spawn("pig", (0.5, 64, 0.5), name="pig")])
+    wait(sim, 159)
+    assert sim.entity("pig").health == 10
+    sim.step()
+    assert sim.entity("pig").health == 9
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_sand_presses_the_plate_that_it_breaks_on(game):
+    sand = Spawn("falling_block", (0.5, 64.5, 0.5), (0, -1, 0))
+    sim = rig({PLATE: "oak_pressure_plate"}, game, entities=[sand], rules=Rules(do_entity_drops=False))
+    assert flips(sim, PLATE, "powered", 30) == [1, 21]
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_tnt_presses_a_plate_before_it_explodes(game):
+    blocks = {PLATE: "oak_pressure_plate", (1, 64, 0): "tnt"}
+    sim = rig(blocks, game, entities=[Spawn("tnt", (0.5, 64, 0.5), fuse=1)])
+    sim.step()
+    assert [tnt.fuse for tnt in sim.entities(type="tnt")] == [80]  # lit by the plate, not by the blast
+
+
+@pytest.mark.parametrize("game", ["1.16.5", "1.20.1"])
+def test_a_pearl_presses_a_plate_where_its_turn_began(game):
+    pearl = Spawn("ender_pearl", (0.5, 64.1, 0.5), (0, 2, 0))
+    sim = rig({PLATE: "oak_pressure_plate"}, game, entities=[pearl])
+    sim.step()
+    assert is_on(sim, PLATE)
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_crystal_that_a_piston_shoves_into_a_cactus_explodes_in_that_tick(game):
+    blocks = {(0, 64, 0): "piston[facing=east]", (3, 63, 0): "sand", (3, 64, 0): "cactus"}
+    sim = rig(blocks, game, entities=[Spawn("end_crystal", (2.0, 64, 0.5))])
+    sim.set_block((-1, 64, 0), "redstone_block")
+    sim.step()
+    assert [bool(explosion["destroyed"]) for explosion in sim.frame()["explosions"]] == [True]
+
+
+@pytest.mark.parametrize("game", ["1.20.1", "26.1"])
+def test_tnt_does_not_catch_fire_and_so_melts_no_snow(game):
+    blocks = {(0, 64, 0): "fire", (1, 64, 0): "powder_snow"}
+    sim = rig(blocks, game, entities=[Spawn("tnt", (0.5, 64, 0.5), (0.3, 0, 0), name="tnt")])
+    wait(sim, 5)
+    assert sim.entity("tnt").body.is_stuck
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_current_pushes_a_shoved_player_by_its_mean_flow(game):
+    blocks = {(0, 64, 0): "piston[facing=east]", (2, 64, 0): "water[level=7]", (2, 64, 1): "water[level=6]"}
+    sim = rig(blocks, game, entities=[Spawn("player", (1.3, 64, 0.5), (0.1, 0, 0), name="player")])
+    sim.set_block((-1, 64, 0), "redstone_block")
+    sim.step()
+    depth = 1 / 9 - (0 if game == "26.1" else 0.001)
+    assert sim.entity("player").motion[2] == pytest.approx(-0.014 * depth, rel=1e-4)
+
+
+def test_an_item_merges_with_one_that_was_dropped_earlier_in_the_tick():
+    hovering = [
+        Spawn("falling_block", (0.5, 70, 0.5), no_gravity=True),  # times out in tick 600
+        Spawn("item", (0.5, 70, 0.5), item="sand", no_gravity=True),
+    ]
+    sim = Simulation(Scene(ticks=600, entities=hovering)).run()
+    assert [item["count"] for item in sim.frame()["entities"]] == [2]
+
+
+def test_a_charged_creeper_kills_a_crowd():
+    mobs = [Spawn("zombie" if index < 2 else "pig", (index / CROWD, 64, 0.5)) for index in range(CROWD)]
+    sim = Simulation(Scene(entities=mobs, explosions=[Blast((0.5, 64, 1.5), source="charged_creeper")]))
+    assert sim.dropped["porkchop"] >= CROWD - 2
+    assert sim.dropped["zombie_head"] == 1
+
+
+def crowd_in_a_portal(**keys):
+    portal = Fill("nether_portal", from_=(-1, 64, -1), to=(2, 66, 1))
+    tnt = [Spawn("tnt", (index / CROWD, 64.5, 0.0)) for index in range(CROWD)]
+    return Simulation(Scene(ticks=2, blocks=[portal], entities=tnt, **keys))
+
+
+def test_a_crowd_in_a_portal_is_refused_by_name():
+    with pytest.raises(NotSimulatedError, match="nether_portal"):
+        crowd_in_a_portal().run()
+
+
+def test_a_crowd_passes_through_a_static_portal():
+    assert len(crowd_in_a_portal(static=["nether_portal"]).run().snapshot()) == CROWD
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_fast_mob_steps_up_on_a_wide_floor(game):
+    floor = Fill("stone", from_=(-1, 63, -1), to=(120, 63, 120))
+    pig = Spawn("pig", (0.5, 64, 0.5), name="pig")
+    sim = rig({(5, 64, 0): "white_carpet"}, game, floor, entities=[pig])
+    sim.set_block((0, 64, 20), "oak_fence")  # which makes every search look a layer deeper
+    wait(sim, 2)
+    sim.entity("pig").motion = (110.0, -0.08, 100.0)
+    sim.step()
+    assert sim.entity("pig").pos[::2] == pytest.approx((110.5, 100.5))
+
+
+def test_a_dragon_flies_through_a_sea_of_lava():
+    sea = Fill("lava", from_=(-30, 40, -30), to=(60, 140, 60))
+    dragon = Spawn("ender_dragon", (0.5, 64.5, 0.5), (0.0, 40.0, 0.0), name="dragon")
+    sim = Simulation(Scene(ticks=1, blocks=[sea], entities=[dragon])).run()
+    assert sim.entity("dragon").pos == (0.5, 104.5, 0.5)
