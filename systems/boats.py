@@ -8,7 +8,18 @@ from ticksim.physics.shapes import is_free, shape_of, shares_a_voxel, with_overh
 from ticksim.systems.system import TurnSystem, for_each_in_run
 from ticksim.world.body import Body, Medium
 from ticksim.world.facts import Is
-from ticksim.world.geometry import Box, X, Y, Z, add, cells_inside, cells_of, f32, shifted, with_component
+from ticksim.world.geometry import (
+    X,
+    Y,
+    Z,
+    add,
+    cells_inside,
+    cells_of,
+    f32,
+    sheet_under,
+    shifted,
+    with_component,
+)
 from ticksim.world.grid import facts_at
 from ticksim.world.roster import place
 from ticksim.world.state import World
@@ -40,8 +51,7 @@ def _surface_at(world: World, body: Body, level: float, only_flowing: bool) -> f
 @compiled
 def _ground_friction(world: World, body: Body) -> float:
     """The mean over the blocks that it rests on; 0 with none."""
-    lo, hi = body.box
-    sheet = Box(with_component(lo, Y, lo[Y] - 0.001), with_component(hi, Y, lo[Y]))
+    sheet = sheet_under(body.box, 0.001)
     span, total, count = with_overhang(world, cells_of(sheet)), 0.0, 0
     for x in range(span.lo[X], span.hi[X] + 1):
         for z in range(span.lo[Z], span.hi[Z] + 1):
@@ -68,7 +78,7 @@ def _medium(world: World, body: Body) -> int:
 @compiled
 def _set_at_surface(world: World, body: Body) -> None:
     deck = body.box.hi[Y]
-    end = math.ceil(deck - body.last_fall)
+    end = math.ceil(deck - body.last_rise)
     surface = end + 1.0
     for y in range(math.floor(deck), end):
         height = max(_highest_water(world, body, y, False), 0.0)
@@ -80,7 +90,7 @@ def _set_at_surface(world: World, body: Body) -> None:
     if not world.rules.boats_need_room_to_surface or is_free(world, body, there):
         place(world, body, with_component(body.pos, Y, level))
         body.motion = with_component(body.motion, Y, 0.0)
-        body.last_fall = 0.0
+        body.last_rise = 0.0
     body.medium = Medium.WATER
 
 
@@ -107,10 +117,10 @@ def _float(world: World, body: Body) -> None:
 
 @for_each_in_run
 def _rock(world: World, body: Body) -> None:
-    body.timer *= body.above_bubbles
-    if body.timer > 0:
-        body.timer, body.above_bubbles = body.timer - 1, False
-        if body.timer == 0:
+    body.bubble_time *= body.above_bubbles
+    if body.bubble_time > 0:
+        body.bubble_time, body.above_bubbles = body.bubble_time - 1, False
+        if body.bubble_time == 0:
             sinking = add(body.motion, (0.0, -0.7, 0.0))
             body.motion = sinking if body.bubbles_pull_down else with_component(body.motion, Y, 0.6)
 

@@ -12,8 +12,8 @@ SWELL_TO_EXPLODE = 30
 @for_each_in_run
 def _swell(world: World, body: Body) -> None:
     if body.ignited and body.health > 0:
-        body.timer += 1
-        if body.timer >= SWELL_TO_EXPLODE:
+        body.swell += 1
+        if body.swell >= SWELL_TO_EXPLODE:
             detonate(world, body, Blaster.CHARGED_CREEPER if body.charged else Blaster.CREEPER, body.pos)
 
 

@@ -8,13 +8,13 @@ from enum import IntEnum
 from ticksim.compiled import compiled
 from ticksim.game.entities import EVERY_KIND, PUSHABLE, VEHICLES, Kind, Trait
 from ticksim.physics.damage import FEELS_DAMAGE
-from ticksim.physics.shapes import VARYING, find_obstacles, with_overhang
+from ticksim.physics.shapes import find_obstacles, with_overhang
 from ticksim.systems.creepers import SWELL_TO_EXPLODE
+from ticksim.systems.gravity import GRAVITY
 from ticksim.systems.items import MERGE_REACH, is_buried, is_time_to_merge
 from ticksim.world.body import Body
-from ticksim.world.facts import SHAPED, Is, Layer
+from ticksim.world.facts import SHAPED, VARYING, Is, Layer
 from ticksim.world.geometry import (
-    Box,
     Vec,
     Y,
     add,
@@ -24,7 +24,7 @@ from ticksim.world.geometry import (
     grown_by,
     overlap,
     same_cell,
-    stretched,
+    sheet_under,
     subtract,
     with_component,
 )
@@ -68,16 +68,11 @@ def _may_meet(world: World, body: Body, kinds: int, reach: Vec, run_move: float)
 
 
 @compiled
-def _soles(body: Body) -> Box:
-    return Box(body.box.lo, with_component(body.box.hi, Y, body.box.lo[Y]))
-
-
-@compiled
 def _may_change_cell(world: World, body: Body) -> bool:
     move = body.farthest_move
     lowest, highest = subtract(body.pos, move), add(body.pos, move)
     if world.present & VARYING == 0 and not is_buried(world, body):
-        floor = stretched(grown_by(_soles(body), (-1e-6, 0.0, -1e-6)), (0.0, -1e-6, 0.0))
+        floor = grown_by(sheet_under(body.box, 1e-6), (-1e-6, 0.0, -1e-6))
         if find_obstacles(world, body, floor) > 0:
             lowest = with_component(lowest, Y, body.pos[Y])
     return not same_cell(cell_of(lowest), cell_of(highest))
@@ -94,9 +89,9 @@ def _may_merge(world: World, body: Body, run_move: float) -> bool:
 def _may_land(world: World, body: Body) -> bool:
     if world.kinds_present & Kind.BOAT or (body.traits & Trait.CONCRETE_POWDER and world.present & Is.WATER):
         return True
-    y = body.motion[Y] - 0.04
+    y = body.motion[Y] - GRAVITY
     # It falls before it goes sideways, so only what is straight below it counts.
-    shaft = grown_by(stretched(_soles(body), (0.0, 1.5 * y, 0.0)), (0.0, 0.001, 0.0))
+    shaft = grown_by(sheet_under(body.box, -1.5 * y), (0.0, 0.001, 0.0))
     return y < 0 and may_hold(world, SHAPED, with_overhang(world, cells_of(shaft)))
 
 
@@ -120,7 +115,7 @@ def role_of(world: World, body: Body, run_move: float) -> int:
     is_alone = (
         kind & VEHICLES != 0
         or body.holds_block
-        or (body.ignited and body.timer + 1 >= SWELL_TO_EXPLODE)
+        or (body.ignited and body.swell + 1 >= SWELL_TO_EXPLODE)
         or (kind == Kind.PROJECTILE and _may_meet(world, body, FEELS_DAMAGE, _PROJECTILE_REACH, 0.0))
         or (kind == Kind.ITEM and _may_merge(world, body, run_move))
         or (world.present & Is.SENSOR != 0 and _may_touch(world, body))

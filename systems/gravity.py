@@ -9,16 +9,17 @@ from ticksim.world.body import Body
 from ticksim.world.geometry import add, f32
 from ticksim.world.state import World
 
+GRAVITY = 0.04
 _ITEM_LIFT = single(0.0005)
 
 
 @compiled
 def _pull(world: World, body: Body) -> float:
     if body.kind == Kind.PROJECTILE:
-        return 0.03 if world.rules.projectiles_drag_first else f32(0.03)
+        return world.rules.projectile_gravity
     if body.kind == Kind.MINECART and body.in_water and world.rules.minecarts_slow_in_water:
         return 0.005
-    return 0.04
+    return GRAVITY
 
 
 @for_each_in_run

@@ -7,7 +7,7 @@ from ticksim.game.entities import Kind
 from ticksim.physics.shapes import HAIR, is_free
 from ticksim.systems.system import ACTS, TurnSystem, for_each_in_run
 from ticksim.world.body import Body, Fate
-from ticksim.world.chance import own_draw
+from ticksim.world.chance import Draw, own_draw
 from ticksim.world.facts import CUBE
 from ticksim.world.geometry import (
     X,
@@ -42,9 +42,8 @@ def _squeeze_out(world: World, body: Body) -> None:
         distance = 1 - within if sign > 0 else within
         if facts_at(world, beside).shape != CUBE and distance < nearest:
             nearest, way, sense = distance, axis, sign
-    body.motion = with_component(
-        scale(body.motion, 0.75), way, sense * (own_draw(world, body, 7) * 0.2 + 0.1)
-    )
+    speed = own_draw(world, body, Draw.STRUGGLE) * 0.2 + 0.1
+    body.motion = with_component(scale(body.motion, 0.75), way, sense * speed)
 
 
 @compiled

@@ -10,10 +10,10 @@ from ticksim.physics.armor import Cause, after_armor_points, after_blast_protect
 from ticksim.physics.damage import FEELS_DAMAGE, for_difficulty, hurt, knock_back
 from ticksim.physics.exposure import count_clear_lines, lay_out_grid
 from ticksim.physics.lengths import length
-from ticksim.physics.shapes import VARYING
 from ticksim.systems.explosions import begin_next
 from ticksim.world.body import Body
 from ticksim.world.events import Explosion, News
+from ticksim.world.facts import VARYING
 from ticksim.world.geometry import (
     ZERO,
     Box,
@@ -31,6 +31,7 @@ from ticksim.world.geometry import (
 from ticksim.world.level import Level
 from ticksim.world.log import follows_body, follows_explosion
 from ticksim.world.lookup import find_bodies, is_present
+from ticksim.world.roster import present_explosion
 from ticksim.world.state import World
 
 
@@ -121,7 +122,7 @@ def _blow(
 
 @compiled
 def _blow_entities(world: World) -> None:
-    explosion, rules = world.explosions[world.explosions_begun - 1], world.rules
+    explosion, rules = present_explosion(world), world.rules
     if explosion.power == 0 or explosion.power < rules.least_power:
         return
     centre, reach, previous = explosion.pos, f32(2 * explosion.power), world.bodies[0]
@@ -167,7 +168,7 @@ def _knock_back(world: World, takes_repeats: bool) -> None:
     _blow_entities(world)
     while takes_repeats and _only_knockback_repeats(world):
         begin_next(world)
-        world.explosions[world.explosions_begun - 1].spares_every_block = True
+        present_explosion(world).spares_every_block = True
         _blow_entities(world)
 
 

@@ -38,7 +38,7 @@ def _roll(world: World, body: Body) -> None:
 
 
 @for_each_in_run
-def _finish(world: World, body: Body) -> None:
+def _follow_through(world: World, body: Body) -> None:
     travelled = with_component(subtract(body.pos, body.began_at), Y, 0.0)
     if level_length_squared(travelled) > 0.001:
         body.heading = unit(world, travelled)
@@ -46,6 +46,8 @@ def _finish(world: World, body: Body) -> None:
         burn_in_lava(world, body)
         body.fall_distance *= 0.5
     body.has_begun = True
+    if body.traits & Trait.COLLECTS_ITEMS:
+        notify(world, News.LOOKS_FOR_ITEMS, body, cell_of(body.pos))
     if body.traits & Trait.CARRIES_TNT:
         speed_squared = level_length_squared(body.motion)
         if body.fuse == 0:
@@ -59,5 +61,7 @@ class Rolling(TurnSystem):
     apply = _roll
 
 
-class MinecartFuse(TurnSystem):
-    apply = _finish
+class MinecartCargo(TurnSystem):
+    """The end of a minecart's turn: its heading, lava, and then what it carries."""
+
+    apply = _follow_through

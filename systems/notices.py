@@ -5,7 +5,9 @@ from ticksim.game import loot
 from ticksim.game.armor import SLOTS
 from ticksim.game.blocks import Cell
 from ticksim.game.entities import Kind
+from ticksim.game.sides import UP, beside
 from ticksim.systems.blocks import BlockUpdates
+from ticksim.systems.blocks.containers import Container
 from ticksim.systems.falling_blocks import become_block, drop_as_item
 from ticksim.systems.system import MAY_PRESS, TurnSystem
 from ticksim.world.body import Body
@@ -63,6 +65,19 @@ def _refuse(level: Level, news: int, body: Body, cell: Cell) -> None:
     raise NotSimulatedError(f"tick {level.tick}: {problem}")
 
 
+def _refuse_to_collect(level: Level, updates: BlockUpdates, cart: Body, cell: Cell) -> None:
+    (x0, y0, z0), (x1, _, z1) = cart.box
+    items = level.entities.overlapping((x0 - 0.25, y0, z0 - 0.25), (x1 + 0.25, y0 + 2, z1 + 0.25), Kind.ITEM)
+    above = beside(cell, UP)
+    source = updates.components[level.blocks[above]]
+    has_offer = isinstance(source, Container) and source.stacks(above, level.blocks[above])
+    if (items or has_offer) and "hopper_minecart" not in level.scene.static:
+        raise NotSimulatedError(
+            f"tick {level.tick}: the hopper_minecart at {list(cell)} would take an item, which is not "
+            'simulated; to go on without that, put static = ["hopper_minecart"] in the scene'
+        )
+
+
 class Notices(TurnSystem):
     def __init__(self, kinds: int, updates: BlockUpdates) -> None:
         super().__init__(kinds)
@@ -71,15 +86,13 @@ class Notices(TurnSystem):
     def process(self, level: Level) -> None:
         if not level.world.notices:
             return
-        notices = level.world.notices.array
-        notices = notices[
-            notices["serial"].argsort(kind="stable")
-        ]  # the same order however turns were batched
+        # By serial, so that the order is the same however the turns were batched.
+        unsorted = level.world.notices.array
+        notices = unsorted[unsorted["serial"].argsort(kind="stable")]
         level.world.notices.truncate(0)
         level.world.has_refusal = False
-        for news, slot, (x, y, z) in zip(
-            *(notices[key].tolist() for key in ("news", "slot", "cell")), strict=True
-        ):
+        columns = (notices[key].tolist() for key in ("news", "slot", "cell"))
+        for news, slot, (x, y, z) in zip(*columns, strict=True):
             self._hear(level, news, level.world.bodies[slot], (x, y, z))
 
     def _hear(self, level: Level, news: int, body: Body, cell: Cell) -> None:
@@ -97,6 +110,8 @@ class Notices(TurnSystem):
                 drop_as_item(level, body)
             case News.TOUCHES:
                 self._updates.touch(cell)
+            case News.LOOKS_FOR_ITEMS:
+                _refuse_to_collect(level, self._updates, body, cell)
             case _:
                 _refuse(level, news, body, cell)
 

@@ -60,9 +60,9 @@ def _is_within_border(point: Vec) -> bool:
 @compiled
 def _aim_at_entities(world: World, body: Body, end: Vec) -> Vec:
     """Set `target` to the first entity on the line, and return where the line then ends."""
-    margin = (
-        clamp(f32((body.age - 2) / 20), 0.0, f32(0.3)) if world.rules.projectiles_drag_first else f32(0.3)
-    )
+    margin = f32(0.3)
+    if world.rules.projectile_margin_grows:
+        margin = clamp(f32((body.age - 2) / 20), 0.0, margin)
     way, nearest = subtract(end, body.pos), math.inf
     body.target = 0
     for index in range(find_bodies(world, grown(stretched(body.box, body.motion), 1.0), _TARGETS)):
@@ -90,7 +90,7 @@ def _strike(world: World, body: Body) -> None:
 
 @for_each_in_run
 def _fly(world: World, body: Body) -> None:
-    stops_at_hit = world.rules.projectiles_drag_first
+    stops_at_hit = world.rules.projectiles_stop_at_hit
     stop, end = cast(world, body, body.pos, add(body.pos, body.motion), StoppedBy.SHAPES)
     if stops_at_hit and _is_within_border(body.pos) and not _is_within_border(end):
         stop = Stop(THE_BORDER, stop.cell)
@@ -98,7 +98,7 @@ def _fly(world: World, body: Body) -> None:
     end = _aim_at_entities(world, body, end)
     stop = Stop(AN_ENTITY, cell_of(end)) if body.target != 0 else stop
     body.has_hit = stop.state != NOTHING
-    if stop.state > 0 and world.facts[stop.state].flags & Is.TARGET:
+    if stop.state > 0 and world.facts[stop.state].flags & (Is.TARGET | Is.TNT * (body.fire_time > 0)):
         refuse_block(world, body, stop.cell)
     world.stops[X] = world.stops[Y] = world.stops[Z] = stop
     log_move(world, body, body.motion, subtract(end, body.pos) if body.has_hit else body.motion)

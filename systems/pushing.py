@@ -9,9 +9,10 @@ from ticksim.physics.lengths import root, unit
 from ticksim.physics.shapes import is_pushable
 from ticksim.systems.system import ACTS, TurnSystem
 from ticksim.world.body import Body
-from ticksim.world.chance import own_draw
+from ticksim.world.chance import Draw, own_draw
 from ticksim.world.events import News
 from ticksim.world.geometry import (
+    ZERO,
     Vec,
     X,
     Y,
@@ -90,19 +91,13 @@ def _push_neighbours(world: World, kinds: int) -> None:
     body = world.bodies[world.run[len(world.run) - 1]]  # the others of the run are out of anyone's reach
     if body.kind & kinds == 0 or body.halted:
         return
-    reach = (
-        _BOAT_REACH
-        if body.kind == Kind.BOAT
-        else _MINECART_REACH
-        if body.kind == Kind.MINECART
-        else (0.0, 0.0, 0.0)
-    )
+    reach = ZERO if body.kind == Kind.MOB else _BOAT_REACH if body.kind == Kind.BOAT else _MINECART_REACH
     crowd = 0
     for index in range(find_bodies_in_order(world, grown_by(body.box, reach), PUSHABLE)):
         if world.found[index] != body.slot and is_pushable(world, world.bodies[world.found[index]]):
             world.found[crowd] = world.found[index]
             crowd += 1
-    if body.kind == Kind.MOB and crowd >= _CRAMMED and own_draw(world, body, 6) < 0.25:
+    if body.kind == Kind.MOB and crowd >= _CRAMMED and own_draw(world, body, Draw.CRAMMING) < 0.25:
         hurt(world, body, 6.0, Cause.INNER)
     for index in range(crowd):
         other = world.bodies[world.found[index]]

@@ -18,7 +18,7 @@ from ticksim.physics.rays import (
     most_samples,
     starting_strength,
 )
-from ticksim.world.chance import java_next, java_state
+from ticksim.world.chance import LARGEST_SINGLE_DRAW, java_next, java_state
 from ticksim.world.events import Explosion
 from ticksim.world.facts import SOFT_BELOW, Layer, absorption
 from ticksim.world.geometry import (
@@ -49,16 +49,16 @@ from ticksim.world.geometry import (
 from ticksim.world.grid import ROOM_FOR_CELLS, extent_of, facts_at, find_cells, may_hold, section_at
 from ticksim.world.level import Level
 from ticksim.world.log import follows_explosion
+from ticksim.world.roster import present_explosion
 from ticksim.world.state import Direction, World
 
-_LARGEST_DRAW = 1 - 2.0**-24
 _WATER = absorption(SOFT_BELOW)
 
 
 @compiled
 def _cells_at_stake(world: World, explosion: Explosion) -> Span:
     """A span around all the cells that this explosion might select to any effect."""
-    centre, strongest = cell_of(explosion.pos), starting_strength(explosion.power, _LARGEST_DRAW)
+    centre, strongest = cell_of(explosion.pos), starting_strength(explosion.power, LARGEST_SINGLE_DRAW)
     is_outside = world.rules.rays_end_at_world_limits and not is_in_world(world, centre)
     is_idle = not (explosion.breaks_blocks or explosion.fire or explosion.is_wind)
     if is_outside or is_idle or strongest <= absorbed(world, explosion, facts_at(world, centre), centre):
@@ -73,7 +73,7 @@ def _cells_at_stake(world: World, explosion: Explosion) -> Span:
 def _strength_needed(world: World, explosion: Explosion, cells: Span) -> float:
     """No weaker ray breaks any block at stake, even through air alone. Worth asking in a hollow."""
     centre = explosion.pos
-    spares_hard = is_ordinary(explosion) and starting_strength(explosion.power, _LARGEST_DRAW) <= _WATER
+    spares_hard = is_ordinary(explosion) and starting_strength(explosion.power, LARGEST_SINGLE_DRAW) <= _WATER
     nearby = cells_of(grown(Box(centre, centre), explosion.power / 2))
     if not spares_hard or volume(cells) > ROOM_FOR_CELLS or may_hold(world, Layer.SOFT, nearby):
         return 0.0
@@ -99,7 +99,7 @@ def _samples_to_pass(stake: Box, direction: Direction) -> int:
 
 @kernel
 def _cast_rays(world: World) -> int:
-    explosion = world.explosions[world.explosions_begun - 1]
+    explosion = present_explosion(world)
     is_logged = world.logs_rays and follows_explosion(world, explosion)
     cells = _cells_at_stake(world, explosion)
     explosion.spares_every_block = is_empty(cells)

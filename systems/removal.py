@@ -7,8 +7,8 @@ import esper
 
 from ticksim.compiled import Int32, Store, Table, compiled, kernel
 from ticksim.game.blocks import BlockState, Cell
+from ticksim.game.sides import RING_ORDER, SHAPE_ORDER, STEPS
 from ticksim.systems.blocks import BlockUpdates
-from ticksim.systems.blocks.sides import RING_ORDER, SHAPE_ORDER, STEPS
 from ticksim.world.blocks import Block
 from ticksim.world.chance import split_mix, uniform
 from ticksim.world.events import Stop

@@ -3,13 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from itertools import groupby, product
+from itertools import groupby
 from pathlib import Path
 
 import esper
 
 from ticksim.files import naming
 from ticksim.game.blocks import Cell
+from ticksim.game.sides import COMPASS, DOWN, UP, behind, beside, facing
 from ticksim.game.sources import SOURCES
 from ticksim.game.versions import single
 from ticksim.scene.entries import matches
@@ -31,23 +32,19 @@ class _Entries:
 
 
 def _cells(level: Level, fill: Fill) -> Iterable[Cell]:
-    (x0, y0, z0), (x1, y1, z1) = fill.corners
-    cells = ((x, y, z) for y, z, x in product(range(y0, y1 + 1), range(z0, z1 + 1), range(x0, x1 + 1)))
     if fill.replace is None:
-        return cells
-    return [cell for cell in cells if matches(level.blocks[cell], fill.replace, level.game)]
+        return fill.cells()
+    return [cell for cell in fill.cells() if matches(level.blocks[cell], fill.replace, level.game)]
 
 
 def _is_flooded(level: Level, cell: Cell) -> bool:
     """Whether water would flow into the cell, which smothers a respawn anchor."""
-    x, y, z = cell
-    for beside in ((x - 1, y, z), (x + 1, y, z), (x, y, z - 1), (x, y, z + 1)):
-        state, below = level.blocks[beside], level.blocks[beside[0], y - 1, beside[2]]
-        if state.fluid == "water" and (
-            state.fluid_source or (state.fluid_amount >= 2 and below.fluid != "water")
-        ):
+    for other in (beside(cell, side) for side in COMPASS):
+        state, below = level.blocks[other], level.blocks[beside(other, DOWN)]
+        spreads = state.fluid_source or (state.fluid_amount >= 2 and below.fluid != "water")
+        if state.fluid == "water" and spreads:
             return True
-    return level.blocks[x, y + 1, z].fluid == "water"
+    return level.blocks[beside(cell, UP)].fluid == "water"
 
 
 class Script(esper.Processor):
@@ -94,7 +91,7 @@ class Script(esper.Processor):
 
     def place(self, level: Level, fill: Fill) -> None:
         for cell in _cells(level, fill):
-            self.updates.place(cell, level.game.state(fill.block))
+            self.updates.set(cell, level.game.state(fill.block))
             if fill.items:
                 self.updates.fill_container(cell, fill.items)
 
@@ -124,11 +121,7 @@ class Script(esper.Processor):
         """A bed, with its other half, or an anchor is gone before it explodes, and leaves no item."""
         state = level.blocks[cell]
         if "part" in state.properties:
-            sign = 1 if state.properties["part"] == "foot" else -1
-            dx, dz = {"north": (0, -1), "south": (0, 1), "west": (-1, 0), "east": (1, 0)}[
-                state.properties["facing"]
-            ]
-            other = (cell[0] + sign * dx, cell[1], cell[2] + sign * dz)
+            other = beside(cell, facing(state) if state.properties["part"] == "foot" else behind(state))
             if level.blocks[other].type is state.type:
                 level.blocks.store(cell, level.game.air)
                 self.updates.remove(other)

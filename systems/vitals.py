@@ -7,14 +7,13 @@ from ticksim.physics.damage import hurt
 from ticksim.physics.fluids import fluid_height
 from ticksim.physics.shapes import shares_a_voxel
 from ticksim.systems.system import SNOWY, TurnSystem, for_each_in_run
-from ticksim.world.body import Body, Fate
+from ticksim.world.body import FULL_LUNGS, Body, Fate
 from ticksim.world.facts import SHAPED, Effect, Is
 from ticksim.world.geometry import Box, Y, add, cell_of, cells_of, f32, grown_by
 from ticksim.world.grid import facts_at, find_cells
 from ticksim.world.roster import remove
 from ticksim.world.state import World
 
-_FULL_LUNGS = 300
 _FROZEN = 140  # ticks in powder snow
 
 
@@ -47,7 +46,7 @@ def _lacks_air(world: World, body: Body) -> bool:
 def _breathe(world: World, body: Body) -> None:
     if _is_in_wall(world, body):
         hurt(world, body, 1.0, Cause.INNER)
-    body.air = body.air - 1 if _lacks_air(world, body) else min(body.air + 4, _FULL_LUNGS)
+    body.air = body.air - 1 if _lacks_air(world, body) else min(body.air + 4, FULL_LUNGS)
     if body.air == -20:
         body.air = 0
         hurt(world, body, 2.0, Cause.INNER)

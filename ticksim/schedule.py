@@ -20,7 +20,7 @@ from ticksim.systems.fuse import Fuse
 from ticksim.systems.gravity import Gravity
 from ticksim.systems.items import Despawning, Merging, Resting
 from ticksim.systems.knockback import Knockback
-from ticksim.systems.minecarts import MinecartFuse, Rolling
+from ticksim.systems.minecarts import MinecartCargo, Rolling
 from ticksim.systems.movement import Movement
 from ticksim.systems.notices import Notices, Pressing
 from ticksim.systems.projectiles import FirstBubbles, Flight, FlyingOn, Impact
@@ -92,7 +92,7 @@ def _turn(level: Level, updates: blocks.BlockUpdates, explosion: list[esper.Proc
         Merging(ITEM),
         Fuse(TNT),
         Currents(TNT | ITEM | MINECART),
-        MinecartFuse(MINECART),
+        MinecartCargo(MINECART),
         Despawning(ITEM),
         Notices(EVERY_KIND, updates),
         Explosions(TNT | PROJECTILE | MINECART | CRYSTAL, explosion),

@@ -1,8 +1,8 @@
 """Bells. Like note blocks, they pass a change of power on to observers and pistons."""
 
 from ticksim.game.blocks import BlockState, BlockType, Cell
+from ticksim.game.sides import AXIS, DOWN, NAMES, OPPOSITE, UP, Side, beside, facing
 from ticksim.systems.blocks.component import Component, is_set, toggled
-from ticksim.systems.blocks.sides import AXIS, DOWN, NAMES, OPPOSITE, UP, Side, beside, facing
 
 
 class Bell(Component):

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 from ticksim.game.blocks import BlockState, Cell
+from ticksim.game.sides import FLANKS, OPPOSITE, Side, beside, facing
 from ticksim.systems.blocks.component import FULL_POWER, Component, is_set, number, stepped, with_flag
 from ticksim.systems.blocks.diodes import Diode
 from ticksim.systems.blocks.dust import DUST, dust_level
-from ticksim.systems.blocks.sides import FLANKS, OPPOSITE, Side, beside, facing
 from ticksim.systems.blocks.stored import attach, attached
 from ticksim.systems.blocks.support import Sign
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, ClassVar
 
 from ticksim.errors import InputError, NotSimulatedError
 from ticksim.game.blocks import BlockState, BlockType, Cell
-from ticksim.systems.blocks.sides import Side
+from ticksim.game.sides import Side
 
 if TYPE_CHECKING:
     from ticksim.systems.blocks.updater import Updater

@@ -5,9 +5,9 @@ from math import floor
 
 from ticksim.game.blocks import BlockState, Cell
 from ticksim.game.items import container_slots, stack_size
+from ticksim.game.sides import COMPASS, LEFT, OPPOSITE, UP, Side, beside, facing
 from ticksim.game.versions import single
 from ticksim.systems.blocks.component import Component
-from ticksim.systems.blocks.sides import COMPASS, LEFT, OPPOSITE, UP, Side, beside, facing
 from ticksim.systems.blocks.stored import attached
 
 

@@ -1,9 +1,9 @@
 """What repeaters and comparators share. They read at `facing` and output on the opposite side."""
 
 from ticksim.game.blocks import BlockState, BlockType, Cell
+from ticksim.game.sides import DOWN, Side, behind, beside, facing
 from ticksim.systems.blocks.component import Component
 from ticksim.systems.blocks.dust import dust_level
-from ticksim.systems.blocks.sides import DOWN, Side, behind, beside, facing
 
 
 def is_diode(state: BlockState) -> bool:

@@ -5,11 +5,11 @@ import re
 from ticksim.game.blocks import BlockState, BlockType, Cell
 from ticksim.game.entities import LIVING
 from ticksim.game.items import container_slots
+from ticksim.game.sides import AXIS, DOWN, STEPS, UP, beside, facing
 from ticksim.systems.blocks.buckets import POURED, pour, scoop
 from ticksim.systems.blocks.component import is_set, toggled
 from ticksim.systems.blocks.containers import Container, Contents
 from ticksim.systems.blocks.hoppers import accepts
-from ticksim.systems.blocks.sides import AXIS, DOWN, STEPS, UP, beside, facing
 
 DELAY = 4
 _NEVER_THROWN = re.compile(

@@ -1,9 +1,9 @@
 """Trapdoors, fence gates and doors: open while powered, or opened by hand."""
 
 from ticksim.game.blocks import BlockState, BlockType, Cell
+from ticksim.game.sides import DOWN, FLANKS, NORTH, UP, Side, beside, facing
 from ticksim.systems.blocks.component import Component, is_set, toggled, with_flag
 from ticksim.systems.blocks.fluids import book_fluid
-from ticksim.systems.blocks.sides import DOWN, FLANKS, NORTH, UP, Side, beside, facing
 
 
 class Trapdoor(Component):

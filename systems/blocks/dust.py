@@ -7,8 +7,7 @@ from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
 from ticksim.game.blocks import BlockState, BlockType, Cell
-from ticksim.systems.blocks.component import FULL_POWER, Component, number
-from ticksim.systems.blocks.sides import (
+from ticksim.game.sides import (
     AXIS,
     COMPASS,
     DOWN,
@@ -22,6 +21,7 @@ from ticksim.systems.blocks.sides import (
     hash_slot,
     neighbours,
 )
+from ticksim.systems.blocks.component import FULL_POWER, Component, number
 
 if TYPE_CHECKING:
     from ticksim.systems.blocks.updater import Updater

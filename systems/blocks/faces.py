@@ -7,7 +7,7 @@ from itertools import pairwise, product
 from typing import TYPE_CHECKING, TypeAlias
 
 from ticksim.game.blocks import BlockState, Cell, Cuboid
-from ticksim.systems.blocks.sides import AXIS, OPPOSITE, SIGN, UP, Side
+from ticksim.game.sides import AXIS, OPPOSITE, SIGN, UP, Side
 
 if TYPE_CHECKING:
     from ticksim.systems.blocks.updater import Updater

@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from ticksim.game.blocks import BlockState, Cell
+from ticksim.game.sides import COMPASS, DOWN, OPPOSITE, UP, Side, beside, neighbours
 from ticksim.systems.blocks.component import Component, number, with_flag
-from ticksim.systems.blocks.sides import COMPASS, DOWN, OPPOSITE, UP, Side, beside, neighbours
 
 if TYPE_CHECKING:
     from ticksim.systems.blocks.updater import Updater

@@ -4,9 +4,9 @@ import re
 from functools import cache
 
 from ticksim.game.blocks import BlockState, Cell
+from ticksim.game.sides import COMPASS, DOWN, NAMES, UP, Side, beside
 from ticksim.systems.blocks.component import Component, with_flag
 from ticksim.systems.blocks.materials import FLAMMABLE
-from ticksim.systems.blocks.sides import COMPASS, DOWN, NAMES, UP, Side, beside
 
 
 @cache

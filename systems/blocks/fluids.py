@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from ticksim.game.blocks import BlockState, BlockType, Cell
+from ticksim.game.sides import DOWN, EAST, NORTH, SOUTH, UP, WEST, Side, beside
 from ticksim.systems.blocks.component import Component, with_flag
-from ticksim.systems.blocks.sides import DOWN, EAST, NORTH, SOUTH, UP, WEST, Side, beside
 
 if TYPE_CHECKING:
     from ticksim.game.catalogue import Game

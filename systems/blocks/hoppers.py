@@ -4,11 +4,11 @@ import re
 
 from ticksim.game.blocks import BlockState, BlockType, Cell
 from ticksim.game.entities import Kind
+from ticksim.game.sides import DOWN, UP, Side, beside, facing
 from ticksim.systems.blocks.component import Eager, is_set, toggled
 from ticksim.systems.blocks.containers import Container
 from ticksim.systems.blocks.materials import WOODEN
 from ticksim.systems.blocks.nearby import entities_near
-from ticksim.systems.blocks.sides import DOWN, UP, Side, beside, facing
 from ticksim.systems.blocks.unsimulated import Watched
 
 BOWL_HEIGHT = 0.6875

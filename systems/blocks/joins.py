@@ -1,9 +1,7 @@
 """Blocks whose shape follows their neighbours: fences, panes, walls and stairs."""
 
 from ticksim.game.blocks import BlockState, Cell
-from ticksim.systems.blocks.component import Component, is_set, with_flag
-from ticksim.systems.blocks.faces import CENTRE, Area, covers
-from ticksim.systems.blocks.sides import (
+from ticksim.game.sides import (
     AXIS,
     COMPASS,
     DOWN,
@@ -20,6 +18,8 @@ from ticksim.systems.blocks.sides import (
     beside,
     facing,
 )
+from ticksim.systems.blocks.component import Component, is_set, with_flag
+from ticksim.systems.blocks.faces import CENTRE, Area, covers
 
 _NEVER_JOINED = ("_leaves", "pumpkin", "jack_o_lantern", "melon", "barrier", "shulker_box")
 _PANES = ("_pane", "_bars")

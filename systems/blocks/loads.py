@@ -6,8 +6,8 @@ from functools import cache
 from typing import TYPE_CHECKING, Literal
 
 from ticksim.game.blocks import BlockState, Cell
+from ticksim.game.sides import AXIS, OPPOSITE, SIDES, STEPS, Side, beside
 from ticksim.systems.blocks.component import is_set
-from ticksim.systems.blocks.sides import AXIS, OPPOSITE, SIDES, STEPS, Side, beside
 
 if TYPE_CHECKING:
     from ticksim.world.level import Level

@@ -7,9 +7,9 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from ticksim.game.blocks import BlockState, Cell, Shape
+from ticksim.game.sides import STEPS, Side
 from ticksim.systems.blocks.component import is_set, with_flag
 from ticksim.systems.blocks.pushing import STEP, Pushing
-from ticksim.systems.blocks.sides import STEPS, Side
 from ticksim.systems.blocks.stored import attach
 from ticksim.systems.blocks.unsimulated import Watched
 

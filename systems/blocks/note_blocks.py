@@ -5,9 +5,9 @@ from functools import cache
 
 from ticksim.game.blocks import BlockState, BlockType, Cell
 from ticksim.game.catalogue import Game
+from ticksim.game.sides import DOWN, UP, Side, beside
 from ticksim.systems.blocks.component import Component, is_set, stepped, toggled
 from ticksim.systems.blocks.materials import NETHER_WOOD, STONE_LIKE, WOODEN
-from ticksim.systems.blocks.sides import DOWN, UP, Side, beside
 
 _COPPER = re.compile(
     r"(?:waxed_)?(?:(exposed|weathered|oxidized)_)?(?:cut_|chiseled_)?copper(?:_block|_slab|_stairs)?"

@@ -1,8 +1,8 @@
 """Observers: a pulse out of the back for each change in front."""
 
 from ticksim.game.blocks import BlockState, Cell
+from ticksim.game.sides import Side, behind, facing
 from ticksim.systems.blocks.component import FULL_POWER, Component, is_set, toggled
-from ticksim.systems.blocks.sides import Side, behind, facing
 
 DELAY = 2
 

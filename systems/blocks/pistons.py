@@ -5,10 +5,10 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from ticksim.game.blocks import BlockState, BlockType, Cell
+from ticksim.game.sides import DOWN, UP, Side, behind, beside, facing, hash_slot
 from ticksim.systems.blocks.component import Component, Eager, is_set, with_flag
 from ticksim.systems.blocks.loads import Load
 from ticksim.systems.blocks.moving import MovingBlock, cut_short, set_in_motion
-from ticksim.systems.blocks.sides import DOWN, UP, Side, behind, beside, facing, hash_slot
 
 if TYPE_CHECKING:
     from ticksim.systems.blocks.power import Power

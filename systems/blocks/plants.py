@@ -4,9 +4,9 @@ import re
 from functools import cache
 
 from ticksim.game.blocks import BlockState, Cell
+from ticksim.game.sides import COMPASS, DOWN, UP, Side, beside, facing, neighbours
 from ticksim.systems.blocks.component import Component, is_set, number, with_flag
 from ticksim.systems.blocks.materials import LOGS, SOIL
-from ticksim.systems.blocks.sides import COMPASS, DOWN, UP, Side, beside, facing, neighbours
 from ticksim.systems.blocks.support import Attached
 
 _SAND = "(red_|suspicious_)?sand"

@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from ticksim.game.blocks import BlockState, Cell
+from ticksim.game.sides import OPPOSITE, Side, neighbours
 from ticksim.systems.blocks.component import Component
-from ticksim.systems.blocks.sides import OPPOSITE, Side, neighbours
 
 if TYPE_CHECKING:
     from ticksim.world.level import Level

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 from ticksim.game.blocks import Cell, Cuboid
 from ticksim.game.entities import Kind
+from ticksim.game.sides import AXIS, OPPOSITE, SIGN, STEPS, Side
 from ticksim.systems.blocks.nearby import entities_near
-from ticksim.systems.blocks.sides import AXIS, OPPOSITE, SIGN, STEPS, Side
 
 if TYPE_CHECKING:
     from ticksim.systems.blocks.moving import MovingBlock

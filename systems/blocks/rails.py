@@ -2,8 +2,8 @@
 
 from ticksim.game.blocks import BlockState, BlockType, Cell
 from ticksim.game.entities import Kind
+from ticksim.game.sides import COMPASS, DOWN, UP, Side, beside
 from ticksim.systems.blocks.component import Component, is_set, toggled
-from ticksim.systems.blocks.sides import COMPASS, DOWN, UP, Side, beside
 from ticksim.systems.blocks.switches import SteadySource, output_of
 from ticksim.systems.blocks.track import Track, end_cell, end_sides, high_side
 

@@ -1,9 +1,9 @@
 """Repeaters: they delay a signal, stretch a short pulse, and can be locked from the side."""
 
 from ticksim.game.blocks import BlockState, Cell
+from ticksim.game.sides import AXIS, FLANKS, OPPOSITE, Side, beside, facing
 from ticksim.systems.blocks.component import FULL_POWER, is_set, number, stepped, toggled, with_flag
 from ticksim.systems.blocks.diodes import Diode, is_diode
-from ticksim.systems.blocks.sides import AXIS, FLANKS, OPPOSITE, Side, beside, facing
 
 # Priorities: the lowest runs first.
 FEEDING_A_DIODE, TURNING_OFF, TURNING_ON = -3, -2, -1

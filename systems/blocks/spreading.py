@@ -6,9 +6,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from ticksim.game.blocks import BlockState, Cell
-from ticksim.systems.blocks.faces import is_open
-from ticksim.systems.blocks.fluids import WATER_PLANTS, is_waterloggable, waterlog
-from ticksim.systems.blocks.sides import (
+from ticksim.game.sides import (
     DOWN,
     EAST,
     NORTH,
@@ -20,6 +18,8 @@ from ticksim.systems.blocks.sides import (
     beside,
     neighbours,
 )
+from ticksim.systems.blocks.faces import is_open
+from ticksim.systems.blocks.fluids import WATER_PLANTS, is_waterloggable, waterlog
 
 if TYPE_CHECKING:
     from ticksim.systems.blocks.updater import Updater

@@ -1,8 +1,8 @@
 """Blocks that hang on one neighbour, and break when a shape update finds it gone."""
 
 from ticksim.game.blocks import BlockState, Cell
+from ticksim.game.sides import BY_NAME, DOWN, NAMES, OPPOSITE, UP, Side, behind, beside, facing
 from ticksim.systems.blocks.component import Component, is_set, with_flag
-from ticksim.systems.blocks.sides import BY_NAME, DOWN, NAMES, OPPOSITE, UP, Side, behind, beside, facing
 
 _FLOOR_OR_CEILING = {"floor": DOWN, "ceiling": UP}
 

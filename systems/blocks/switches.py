@@ -4,8 +4,8 @@ from math import ceil
 
 from ticksim.game.blocks import BlockState, Cell
 from ticksim.game.entities import EVERY_KIND, LIVING
+from ticksim.game.sides import DOWN, Side, beside
 from ticksim.systems.blocks.component import FULL_POWER, Component, is_set, number, toggled, with_flag
-from ticksim.systems.blocks.sides import DOWN, Side, beside
 from ticksim.systems.blocks.support import Attached
 
 _STONE = ("stone_", "polished_blackstone_")

@@ -6,8 +6,8 @@ from collections import deque
 from typing import TYPE_CHECKING
 
 from ticksim.game.blocks import BlockState, BlockType, Cell
+from ticksim.game.sides import OPPOSITE, UP, Side, beside
 from ticksim.systems.blocks.component import FULL_POWER, is_set, toggled
-from ticksim.systems.blocks.sides import OPPOSITE, UP, Side, beside
 from ticksim.systems.blocks.support import Torch
 
 if TYPE_CHECKING:

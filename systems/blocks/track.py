@@ -6,7 +6,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from ticksim.game.blocks import BlockState, Cell
-from ticksim.systems.blocks.sides import BY_NAME, COMPASS, DOWN, EAST, NORTH, SOUTH, UP, WEST, Side, beside
+from ticksim.game.sides import BY_NAME, COMPASS, DOWN, EAST, NORTH, SOUTH, UP, WEST, Side, beside
 
 if TYPE_CHECKING:
     from ticksim.systems.blocks.updater import Updater

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from ticksim.game.blocks import BlockState, BlockType, Cell
-from ticksim.systems.blocks.component import Component, is_set, number, with_flag
-from ticksim.systems.blocks.sides import (
+from ticksim.game.sides import (
     COMPASS,
     DOWN,
     NAMES,
@@ -17,6 +16,7 @@ from ticksim.systems.blocks.sides import (
     facing,
     neighbours,
 )
+from ticksim.systems.blocks.component import Component, is_set, number, with_flag
 from ticksim.systems.blocks.switches import SteadySource, Switch, output_of
 
 _OPEN_NIGHT_SKY = 11  # what an inverted daylight detector gives; more under a roof

@@ -13,6 +13,7 @@ from operator import itemgetter
 from typing import TYPE_CHECKING
 
 from ticksim.game.blocks import BlockState, BlockType, Cell
+from ticksim.game.sides import COMPASS, OPPOSITE, RING_ORDER, SHAPE_ORDER, Side, beside, neighbours
 from ticksim.systems.blocks.bookings import Bookings
 from ticksim.systems.blocks.chains import AtOnce, HeldBack
 from ticksim.systems.blocks.component import Component
@@ -22,7 +23,6 @@ from ticksim.systems.blocks.fluids import book_fluid, fluid_left_by
 from ticksim.systems.blocks.kinds import kind_of
 from ticksim.systems.blocks.memo import Memo
 from ticksim.systems.blocks.power import Power
-from ticksim.systems.blocks.sides import COMPASS, OPPOSITE, RING_ORDER, SHAPE_ORDER, Side, beside, neighbours
 
 if TYPE_CHECKING:
     from ticksim.systems.blocks.moving import MovingBlock

@@ -37,8 +37,6 @@ class BlockUpdates(Updater):
         """Change a block with all its updates, as a command, an explosion or landing sand does."""
         self.loudly(cell, state)
 
-    place = set
-
     def use(self, cell: Cell) -> None:
         """A right click by a player who faces south. It misses a switch that was blown up or pushed away."""
         state = self.blocks[cell]

@@ -6,13 +6,13 @@ import subprocess
 import sys
 from pathlib import Path
 
-from worlds import frames_until_refusal, random_scene
+from support.worlds import frames_until_refusal, random_scene
 
 from ticksim import Simulation
 
 IN_CHECKED_KERNELS = """
 import pytest
-from worlds import frames_until_refusal, random_scene
+from support.worlds import frames_until_refusal, random_scene
 from ticksim import Log, Simulation
 from ticksim.world.blocks import _state_at
 
@@ -27,7 +27,7 @@ with pytest.raises(IndexError):  # the checks really are on
 """
 IN_PLAIN_PYTHON = """
 import json
-from worlds import frames_until_refusal, random_scene
+from support.worlds import frames_until_refusal, random_scene
 from ticksim import Simulation
 
 print(json.dumps([frames_until_refusal(Simulation(random_scene(seed))) for seed in {seeds}]))

@@ -3,10 +3,10 @@
 import math
 
 import esper
-import plain_rules
 import pytest
 from msgspec.structs import replace
-from worlds import SOLIDS, Dice, frames_until_refusal, random_scene
+from support import plain_rules
+from support.worlds import SOLIDS, Dice, frames_until_refusal, random_scene
 
 from ticksim import Blast, Fill, Log, Rules, Scene, Simulation, Spawn
 from ticksim.systems.turns import Turns

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import esper
 import pytest
-from worlds import random_scene
+from support.worlds import random_scene
 
 import ticksim
 from ticksim import Blast, Fill, InputError, NotSimulatedError, Scene, Simulation, Spawn

@@ -98,11 +98,7 @@ def kernel(function: Function) -> Function:
             entry = _entry_point(source)
         return entry(*args)
 
-    _sources.append(source)
     return cast(Function, call)
-
-
-_sources: list[Callable[..., Any]] = []
 
 
 @cache  # machine code lives as long as its dispatcher
@@ -115,9 +111,3 @@ def _dispatcher(source: Callable[..., Any]) -> Any:
 def _entry_point(source: Callable[..., Any]) -> Any:
     """This skips Numba's search for a matching signature, which costs more than a small kernel does."""
     return _dispatcher(source).compile(_argument_types(source))
-
-
-def compile_all() -> None:
-    """Compile every kernel imported so far, so that none has to be waited for later."""
-    for source in _sources:
-        _entry_point(source)

@@ -105,9 +105,8 @@ class Record:
 
     def copy_from(self, other: Record) -> None:
         size = self.table.stride
-        self.table.memory[self.start : self.start + size] = other.table.memory[
-            other.start : other.start + size
-        ]
+        row = other.table.memory[other.start : other.start + size]
+        self.table.memory[self.start : self.start + size] = row
 
 
 class Table(Generic[Item]):

@@ -86,6 +86,7 @@ class Trait(IntEnum):
     WALKS_ON_SNOW = 4096
     KEEPS_WARM = 8192
     HAS_SEAT = 16384
+    COLLECTS_ITEMS = 32768
 
 
 _UNDEAD = """zombie husk drowned zombie_villager zombified_piglin zoglin skeleton stray bogged parched
@@ -103,6 +104,7 @@ _NAMES_BY_TRAIT = {
         piglin_brute breeze warden creaking""",
     Trait.PIG: "pig",
     Trait.HAS_SEAT: "minecart",
+    Trait.COLLECTS_ITEMS: "hopper_minecart",
     Trait.CREEPER: "creeper",
     Trait.SNOWBALL: "snowball",
     Trait.CARRIES_TNT: "tnt_minecart",

@@ -102,6 +102,6 @@ def after_fire_protection(world: World, body: Body, ticks: int) -> int:
     for slot in range(PIECES):
         level = _piece(world, body, slot).fire_protection
         best, total = max(best, level), total + _level_share(level) * body.wears_armor
-    if world.rules.blast_protection_adds_up:
+    if world.rules.fire_protection_adds_up:
         return math.ceil(ticks * max(0.0, 1 - total))
     return ticks - math.floor(f32(f32(ticks * best) * _PER_LEVEL))

@@ -9,7 +9,7 @@ from ticksim.physics import armor
 from ticksim.physics.armor import Cause
 from ticksim.physics.lengths import unit
 from ticksim.world.body import Body, Fate
-from ticksim.world.chance import own_draw
+from ticksim.world.chance import Draw, own_draw
 from ticksim.world.events import Blaster, News
 from ticksim.world.geometry import Box, Vec, X, Z, add, cell_of, f32, level_length_squared, scale
 from ticksim.world.roster import detonate, notify, remove
@@ -35,7 +35,7 @@ def _die(world: World, body: Body) -> None:
             piece = world.armor[body.first_piece + slot]
             piece.item *= piece.durability > 0
             piece.durability = 0
-    elif world.rules.carries_box:
+    elif world.rules.death_rebuilds_box:
         width = 2 * body.half_width
         body.box = Box(body.box.lo, add(body.box.lo, (width, body.height, width)))
         body.exposure_epoch = 0
@@ -93,7 +93,8 @@ def _hurt_vehicle(world: World, body: Body, amount: float, cause: int) -> None:
     if not (carries_tnt and (is_hot or level_length_squared(body.motion) >= FAST_FOR_A_MINECART)):
         _break(world, body)
     elif body.fuse < 0:
-        body.fuse = math.floor(own_draw(world, body, 0) * 20) + math.floor(own_draw(world, body, 1) * 20)
+        first, second = own_draw(world, body, Draw.FUSE), own_draw(world, body, Draw.MORE_FUSE)
+        body.fuse = math.floor(first * 20) + math.floor(second * 20)
 
 
 @compiled
@@ -138,12 +139,13 @@ def burn_in_lava(world: World, body: Body) -> None:
 def knock_back(world: World, body: Body, towards_attacker: Vec) -> None:
     """The knockback of a fresh hit, which is no part of an explosion's push."""
     strength = f32(0.4) * (1 - armor.knockback_resistance(world, body))
-    in_singles = world.rules.single_precision_roots
+    in_singles = world.rules.knockback_in_singles
     strength = f32(strength) if in_singles else strength
     if strength <= 0:
         return
     if level_length_squared(towards_attacker) < (1e-4 if in_singles else f32(1e-5)):
-        towards_attacker = (own_draw(world, body, 2) - 0.5, 0.0, own_draw(world, body, 3) - 0.5)
+        x, z = own_draw(world, body, Draw.RECOIL_X), own_draw(world, body, Draw.RECOIL_Z)
+        towards_attacker = (x - 0.5, 0.0, z - 0.5)
     recoil = scale(unit(world, (towards_attacker[X], 0.0, towards_attacker[Z])), strength)
     x, y, z = body.motion
     body.motion = (x / 2 - recoil[X], min(0.4, y / 2 + strength) if body.on_ground else y, z / 2 - recoil[Z])

@@ -53,7 +53,7 @@ def _get_stuck(body: Body, factor: Vec) -> None:
 @compiled
 def _slide_down_honey(world: World, body: Body, cell: Cell) -> None:
     x, y, z = body.motion
-    undoes_drag = world.rules.effects_follow_path
+    undoes_drag = world.rules.honey_undoes_drag
     sinking = y / _AIR_DRAG + 0.08 if undoes_drag else y
     side = 0.4375 + body.half_width
     is_beside = max(abs(cell[X] + 0.5 - body.pos[X]), abs(cell[Z] + 0.5 - body.pos[Z])) + EPSILON > side
@@ -65,16 +65,16 @@ def _slide_down_honey(world: World, body: Body, cell: Cell) -> None:
 
 @compiled
 def ride_bubbles(world: World, body: Body, cell: Cell, downwards: bool) -> None:
-    above, is_newer = facts_at(world, offset(cell, 0, 1, 0)), world.rules.effects_follow_path
-    is_surface = (
-        above.shape == EMPTY and above.flags & FLUID == 0 if is_newer else above.flags & Is.BLOCK == 0
-    )
+    above = facts_at(world, offset(cell, 0, 1, 0))
+    is_surface = above.flags & Is.BLOCK == 0
+    if world.rules.bubbles_surface_under_anything_empty:
+        is_surface = above.shape == EMPTY and above.flags & FLUID == 0
     if is_surface and body.kind == Kind.BOAT:
         body.above_bubbles, body.bubbles_pull_down = True, downwards
-        body.timer = body.timer if body.timer else 60
+        body.bubble_time = body.bubble_time if body.bubble_time else 60
         return
     rise = body.motion[Y] - 0.03 if downwards else body.motion[Y] + (0.1 if is_surface else 0.06)
-    if not (is_newer and body.traits & Trait.SNOWBALL):
+    if world.rules.bubbles_limit_snowballs or body.traits & Trait.SNOWBALL == 0:
         rise = max(-0.9 if is_surface else -0.3, rise) if downwards else min(1.8 if is_surface else 0.7, rise)
     body.motion = with_component(body.motion, Y, rise)
     if not is_surface:
@@ -84,9 +84,9 @@ def ride_bubbles(world: World, body: Body, cell: Cell, downwards: bool) -> None:
 @compiled
 def catch_fire(world: World, body: Body) -> None:
     if body.traits & Trait.FIRE_IMMUNE == 0:
-        is_newer = world.rules.effects_follow_path
-        body.fire_time += body.fire_time < 0 or not is_newer
-        if body.fire_time == 0 or (is_newer and body.fire_time > 0):
+        at_once = world.rules.fire_lights_at_once
+        body.fire_time += body.fire_time < 0 or not at_once
+        if body.fire_time == 0 or (at_once and body.fire_time > 0):
             ignite(world, body, 160)
 
 
@@ -101,13 +101,9 @@ def _prick(body: Body, effect: int) -> float:
         return 1.0 if is_pricked else 0.0
     if effect == Effect.CAMPFIRE or effect == Effect.SOUL_CAMPFIRE:
         return (1.0 if effect == Effect.CAMPFIRE else 2.0) * (body.kind & LIVING != 0)
-    return (
-        2.0
-        if effect == Effect.SOUL_FIRE
-        else 1.0
-        if effect == Effect.FIRE or effect == Effect.CACTUS
-        else 0.0
-    )
+    if effect == Effect.FIRE or effect == Effect.CACTUS:
+        return 1.0
+    return 2.0 if effect == Effect.SOUL_FIRE else 0.0
 
 
 @compiled

@@ -10,7 +10,7 @@ from ticksim.physics.footing import FLOOR_DEPTH, cell_under, floor_under
 from ticksim.physics.lengths import length, unit
 from ticksim.physics.raycast import StoppedBy, cast
 from ticksim.world.body import Body, Fate, Medium
-from ticksim.world.chance import own_draw
+from ticksim.world.chance import Draw, own_draw
 from ticksim.world.events import NOTHING, Blaster, News
 from ticksim.world.facts import Floor, Is
 from ticksim.world.geometry import Vec, Y, add, cell_of, f32, length_squared, offset, scale
@@ -39,7 +39,7 @@ def reset_fall_on_the_way(world: World, body: Body, step: Vec) -> None:
 @compiled
 def explode_minecart(world: World, body: Body, speed_squared: float) -> None:
     explosion = detonate(world, body, Blaster.TNT_MINECART, body.pos)
-    draw = own_draw(world, body, 4 + len(world.explosions) % 2)
+    draw = own_draw(world, body, Draw.POWER if len(world.explosions) % 2 else Draw.OTHER_POWER)
     explosion.power = f32(4 + draw * 1.5 * min(math.sqrt(speed_squared), 5.0))
     explosion.spares_rails = body.fuse >= 0
 
@@ -53,11 +53,9 @@ def _hurt_by_fall(world: World, body: Body, fall: float, harshness: float) -> No
     if amount > 0 and body.traits & Trait.FALL_IMMUNE == 0:
         hurt(world, body, float(amount), Cause.FALL)
     if body.traits & Trait.CREEPER:
-        swell = in_fall_precision(world, fall * 1.5)
-        swell = (
-            f32(body.timer + swell) if world.rules.single_precision_roots else body.timer + math.floor(swell)
-        )
-        body.timer = min(25, math.floor(swell))
+        more = in_fall_precision(world, fall * 1.5)
+        swell = f32(body.swell + more) if world.rules.swell_adds_in_singles else body.swell + math.floor(more)
+        body.swell = min(25, math.floor(swell))
 
 
 @compiled
@@ -83,7 +81,7 @@ def _land(world: World, body: Body) -> None:
 
 @compiled
 def _track_boat(world: World, body: Body, drop: float) -> None:
-    body.last_fall = body.motion[Y]
+    body.last_rise = body.motion[Y]
     if body.on_ground:
         if world.rules.boats_break_on_landing and body.fall_distance > 3 and body.medium == Medium.LAND:
             remove(world, body, Fate.DESTROYED)

@@ -3,6 +3,7 @@
 from ticksim.compiled import compiled
 from ticksim.game.blocks import Cell
 from ticksim.game.entities import Kind
+from ticksim.game.sides import COMPASS, STEPS
 from ticksim.game.versions import single
 from ticksim.physics.lengths import length, unit
 from ticksim.physics.shapes import HAIR
@@ -29,7 +30,7 @@ from ticksim.world.grid import facts_at
 from ticksim.world.state import World
 
 FLUID = Is.WATER | Is.LAVA
-_SIDES = ((0, -1, 4), (1, 0, 32), (0, 1, 8), (-1, 0, 16))  # x, z and the bit of that face: N, E, S, W
+_SIDES = tuple((STEPS[side][X], STEPS[side][Z], 1 << side) for side in COMPASS)  # with the bit of that face
 _FULL_HEIGHT = single(8 / 9)
 _LEAST_PUSH = 0.0045000000000000005
 

@@ -18,16 +18,18 @@ from ticksim.world.geometry import (
     Z,
     add,
     cell_of,
+    comes_after,
     corner_of,
     length_squared,
+    sheet_under,
     shifted,
     subtract,
-    with_component,
 )
 from ticksim.world.grid import facts_at
 from ticksim.world.state import World
 
 FLOOR_DEPTH = single(0.2)
+SUPPORT_DEPTH = 1e-6
 
 
 @compiled
@@ -37,8 +39,9 @@ def _take_nearest_support(world: World, body: Body, sheet: Box) -> bool:
         x, y, z = cell = world.found_cells[index]
         distance = length_squared(subtract(add(corner_of(cell), (0.5, 0.5, 0.5)), body.pos))
         best = body.support
-        is_later = y > best[Y] or (y == best[Y] and (z > best[Z] or (z == best[Z] and x > best[X])))
-        if distance < nearest or (distance == nearest and is_later):
+        if distance < nearest or (
+            distance == nearest and comes_after((y, z, x), (best[Y], best[Z], best[X]))
+        ):
             nearest, body.support = distance, cell
     return nearest < math.inf
 
@@ -56,8 +59,7 @@ def _needs_support(world: World, body: Body, step: Vec) -> bool:
 def choose_support(world: World, body: Body, step: Vec) -> None:
     found, is_sought = False, body.on_ground and _needs_support(world, body, step)
     if is_sought:
-        lo, hi = body.box
-        sheet = Box(with_component(lo, Y, lo[Y] - 1e-6), with_component(hi, Y, lo[Y]))
+        sheet = sheet_under(body.box, SUPPORT_DEPTH)
         found = _take_nearest_support(world, body, sheet)
         if not found and not body.ground_without_support:
             found = _take_nearest_support(world, body, shifted(sheet, (-step[X], 0.0, -step[Z])))

@@ -6,40 +6,32 @@ from ticksim.game.entities import LIVING
 from ticksim.physics.damage import burn_in_lava
 from ticksim.physics.effects import stand_on_floor, touch
 from ticksim.physics.fluids import fluid_height
-from ticksim.physics.raycast import MISS, advanced, begin_walk, face_test, goes_on
+from ticksim.physics.raycast import MISS, face_test
 from ticksim.physics.shapes import HAIR, shape_of
+from ticksim.physics.stretches import list_stretches, nth_cell
 from ticksim.world.body import Body, Fate
 from ticksim.world.facts import SNOW_CRUST, Effect, Facts, Is, Layer
 from ticksim.world.geometry import (
     EPSILON,
-    ZERO,
     Box,
-    Span,
     Vec,
-    X,
     Y,
-    Z,
     add,
     axis_order,
-    cell_of,
     cells_of,
     cube_at,
     f32,
     grown,
     grown_by,
     has_cell,
-    highest,
     holds,
-    joined,
     length_squared,
-    lowest,
     overlap,
     same_cell,
     scale,
-    shifted,
     stretched,
     subtract,
-    times,
+    volume,
     with_component,
 )
 from ticksim.world.grid import facts_at, may_hold
@@ -53,66 +45,6 @@ _A_WHOLE_BLOCK = 0.9999900000002526
 @compiled
 def follow_straight_line(body: Body, start: Vec) -> None:
     body.path_from, body.path_to, body.path_has_legs = start, body.pos, False
-
-
-@compiled
-def _is_still(way: Vec) -> bool:
-    return length_squared(way) < f32(HAIR * HAIR)
-
-
-@compiled
-def _add_stretch(world: World, cells: Span, rank: int) -> None:
-    stretch = world.stretches.add()
-    stretch.cells, stretch.rank = cells, rank
-
-
-@compiled
-def _leading_corner(way: Vec) -> Vec:
-    x, y, z = 1.0 if way[X] >= 0 else -1.0, 1.0 if way[Y] >= 0 else -1.0, 1.0 if way[Z] >= 0 else -1.0
-    if abs(way[X]) <= abs(way[Y]) and abs(way[X]) <= abs(way[Z]):
-        return (-x, -z, y)
-    return (z, -y, -x) if abs(way[Y]) <= abs(way[Z]) else (-y, x, -z)
-
-
-@compiled
-def _list_stretches(world: World, end: Box, way: Vec, budget: int) -> None:
-    """The boxes of cells that a leg touches, by rank."""
-    world.stretches.truncate(0)
-    if _is_still(way):
-        _add_stretch(world, cells_of(end), 0)
-        return
-    _add_stretch(world, cells_of(shifted(end, scale(way, -1.0))), 0)
-    size, side = subtract(end.hi, end.lo), _leading_corner(way)
-    corner = add(add(end.lo, scale(size, 0.5)), times(scale(size, 0.5), side))
-    start = subtract(corner, way)
-    line, walk, rank = subtract(corner, start), begin_walk(start, way), 1
-    while goes_on(walk) and rank < budget:
-        walk = advanced(walk)
-        share = face_test(cube_at(walk.cell), start, line)
-        if share != MISS:
-            inside = grown(cube_at(walk.cell), -HAIR)
-            entry = lowest(highest(add(start, scale(line, share)), inside.lo), inside.hi)
-            opposite = cell_of(subtract(entry, times(size, side)))
-            _add_stretch(world, joined(Span(walk.cell, walk.cell), Span(opposite, opposite)), rank)
-            rank += 1
-    if rank < budget:
-        _add_stretch(world, cells_of(end), rank)
-
-
-@compiled
-def _nth_cell(cells: Span, index: int, way: Vec) -> Cell:
-    """The cells of a box go by the axis order of the leg, and in its direction."""
-    still = _is_still(way)
-    slowest, middle, fastest = (Z, Y, X) if still else axis_order(way)
-    counts = (cells.hi[X] - cells.lo[X] + 1, cells.hi[Y] - cells.lo[Y] + 1, cells.hi[Z] - cells.lo[Z] + 1)
-    cell = ZERO
-    for axis in (fastest, middle, slowest):
-        step = index % counts[axis]
-        cell = with_component(
-            cell, axis, cells.lo[axis] + step if still or way[axis] >= 0 else cells.hi[axis] - step
-        )
-        index //= counts[axis]
-    return cell_of(cell)
 
 
 @compiled
@@ -173,16 +105,11 @@ def _visit(world: World, body: Body, start: Vec, way: Vec, end: Box, cell: Cell,
 def _follow_leg(world: World, body: Body, start: Vec, finish: Vec, budget: int) -> int:
     """Touch the cells of one leg, and return the budget that it used."""
     way, end, last_rank = subtract(finish, start), grown(box_at(body, finish), -HAIR), 0
-    _list_stretches(world, end, way, budget)
+    list_stretches(world, end, way, budget)
     for number in range(len(world.stretches) * (budget > 0)):
         cells, rank = world.stretches[number].cells, world.stretches[number].rank
-        count = (
-            (cells.hi[X] - cells.lo[X] + 1)
-            * (cells.hi[Y] - cells.lo[Y] + 1)
-            * (cells.hi[Z] - cells.lo[Z] + 1)
-        )
-        for index in range(count):
-            cell, is_new = _nth_cell(cells, index, way), True
+        for index in range(int(volume(cells))):
+            cell, is_new = nth_cell(cells, index, way), True
             for earlier in range(number):
                 is_new &= not has_cell(world.stretches[earlier].cells, cell)
             if is_new:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from ticksim.compiled import compiled
 from ticksim.game.blocks import Cell
+from ticksim.physics.footing import SUPPORT_DEPTH
 from ticksim.physics.shapes import meets, with_overhang
 from ticksim.world.events import Move, Stop
 from ticksim.world.facts import SHAPED
@@ -24,6 +25,7 @@ from ticksim.world.geometry import (
     is_empty,
     offset,
     section_of,
+    sheet_under,
     shifted,
     stretched,
     volume,
@@ -124,7 +126,7 @@ def lane_scan(move: Move, axis: int) -> Scan:
 def floor_scan(world: World, move: Move) -> Scan:
     """The search for the supporting block, in a thin sheet under a move that ended on the ground."""
     lo, hi = shifted(move.box, move.allowed)
-    return _scan_past(world, Box(with_component(lo, Y, lo[Y] - 1e-6), with_component(hi, Y, lo[Y])), math.inf)
+    return _scan_past(world, sheet_under(Box(lo, hi), SUPPORT_DEPTH), math.inf)
 
 
 @compiled

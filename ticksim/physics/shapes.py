@@ -5,7 +5,7 @@ from ticksim.game.blocks import Cell
 from ticksim.game.entities import PUSHABLE, VEHICLES, Kind, Trait
 from ticksim.game.versions import single
 from ticksim.world.body import Body
-from ticksim.world.facts import CUBE, EMPTY, SHAPED, SNOW_CRUST, Facts, Is
+from ticksim.world.facts import CUBE, EMPTY, SHAPED, SNOW_CRUST, VARYING, Facts, Is
 from ticksim.world.geometry import (
     EPSILON,
     Box,
@@ -25,7 +25,6 @@ from ticksim.world.lookup import find_bodies_in_order
 from ticksim.world.state import World
 
 HAIR = single(1e-5)
-VARYING = Is.POWDER_SNOW | Is.SCAFFOLDING | Is.MOVING
 
 
 @compiled

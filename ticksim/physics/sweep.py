@@ -26,6 +26,7 @@ from ticksim.world.geometry import (
     Z,
     axis_order,
     cells_of,
+    comes_after,
     common,
     corner_of,
     grown,
@@ -40,6 +41,7 @@ from ticksim.world.grid import extent_of, find_cells_of_part, parts_of, state_at
 from ticksim.world.state import World
 
 _BEFORE_ALL = (-FAR, -FAR, -FAR)
+_SOME_BLOCK = 1  # in place of its state, which only the log wants
 _LONGEST_SLAB = 16
 _SMALL_SPAN = 64  # cells; it pays to look at all of so few once, before the lanes
 
@@ -94,7 +96,7 @@ def _lists_block_after(world: World, body: Body, space: Box, cell: Cell) -> bool
     for part in range(*parts_of(world, span)):
         for index in range(find_cells_of_part(world, SHAPED, span, part)):
             x, y, z = other = world.found_cells[index]
-            is_later = z > cell[Z] or (z == cell[Z] and (y > cell[Y] or (y == cell[Y] and x > cell[X])))
+            is_later = comes_after((z, y, x), (cell[Z], cell[Y], cell[X]))
             if is_later and meets(world, shape_at(world, body, other), other, space):
                 return True
     return False
@@ -161,7 +163,7 @@ def _leg(world: World, body: Body, box: Box, axis: int, wanted: float, among: Ob
                 gap = _gap_to_block(world, body, cell, box, axis, forwards, among)
                 contacts += gap < EPSILON
                 if gap < reach:
-                    reach, stop = gap, Stop(1, cell)
+                    reach, stop = gap, Stop(_SOME_BLOCK, cell)
         done += size
 
     if abs(reach) < EPSILON and reach != 0:

@@ -38,6 +38,7 @@ from ticksim.world.geometry import (
     volume,
 )
 from ticksim.world.lookup import bucket_of, is_present, section_key
+from ticksim.world.roster import present_explosion
 from ticksim.world.state import World
 
 CENSUS_SIZE = 1024
@@ -203,7 +204,7 @@ def count_logged(world: World, tally: Tally) -> None:
 @kernel
 def begin_explosion(world: World, tally: Tally) -> None:
     """Add a row for the explosion that is about to happen."""
-    explosion, work = world.explosions[world.explosions_begun - 1], tally.work.add()
+    explosion, work = present_explosion(world), tally.work.add()
     work.explosions = 1
     reach = grown(Box(explosion.pos, explosion.pos), 2 * explosion.power + 1)
     work.entity_lookups = _entities_near(world, tally, reach)

@@ -18,12 +18,14 @@ from ticksim.scene.decoding import retyped
 from ticksim.scene.model import Armor, Blast, Scene, Spawn
 from ticksim.simulation import Simulation
 from ticksim.tools.plotting import figure
-from ticksim.world.facts import Is, absorption, flags_of
+from ticksim.world.chance import LARGEST_SINGLE_DRAW
+from ticksim.world.facts import Is, absorption
 from ticksim.world.log import Log
+from ticksim.world.sorting import flags_of
 
 _CENTRE = (0.0, 64.0, 0.0)
 _MOST_ROWS = 16
-_WEAKEST, _STRONGEST = 0.0, 1 - 2.0**-24  # the ends of a ray's draw, a single below 1
+_WEAKEST, _STRONGEST = 0.0, LARGEST_SINGLE_DRAW  # the ends of a ray's draw, a single below 1
 _starting_strength = kernel(rays.starting_strength)
 
 

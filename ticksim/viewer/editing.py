@@ -2,8 +2,8 @@
 
 from ticksim.errors import InputError
 from ticksim.game.blocks import Cell
+from ticksim.game.sides import DOWN, EAST, NORTH, SOUTH, UP, WEST, beside
 from ticksim.scene.model import Fill, Spawn, Use
-from ticksim.systems.blocks.sides import DOWN, EAST, NORTH, SOUTH, UP, WEST, beside
 from ticksim.systems.blocks.survey import is_piston, is_usable
 from ticksim.viewer.actions import select
 from ticksim.viewer.document import Edit, Extension, Nudge, Removal

@@ -5,7 +5,7 @@ from functools import cache
 from typing import Literal
 
 from ticksim.game.blocks import BlockState, Cuboid
-from ticksim.systems.blocks.sides import AXIS, BY_NAME, SIGN
+from ticksim.game.sides import AXIS, BY_NAME, SIGN
 from ticksim.viewer.colours import POWER, Colour, from_hex, mixed
 
 _DIRECTIONS = {name: (AXIS[side], SIGN[side]) for name, side in BY_NAME.items()}

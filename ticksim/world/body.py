@@ -6,6 +6,8 @@ from ticksim.compiled import Int32, Record
 from ticksim.game.blocks import Cell
 from ticksim.world.geometry import Box, Vec
 
+FULL_LUNGS = 300
+
 
 class Fate(IntEnum):
     """How an entity left the world."""
@@ -100,7 +102,9 @@ class Body(Record):
     item: Int32  # an item's id, or a falling block's state
     item_count: Int32
     stack_size: Int32
-    timer: Int32  # an item's or a falling block's time in the world; a creeper's swell; a boat's bubble count
+    timer: Int32  # an item's or a falling block's time in the world
+    swell: Int32
+    bubble_time: Int32
     traced: bool
     has_hit: bool  # a projectile, in this turn
     target: Int32  # the row that it hit; 0 for a block
@@ -122,7 +126,8 @@ class Body(Record):
     own_armor: float
     own_knockback_resistance: float
     friction: float
-    last_fall: float  # a falling block's fall distance on landing; a boat's last vertical motion
+    last_fall: float  # a falling block's fall distance on landing
+    last_rise: float  # a boat's vertical motion in its last move
     heading: Vec  # a minecart's axis
 
     has_culprit: bool

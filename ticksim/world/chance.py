@@ -3,11 +3,27 @@
 Only the low 64 bits of any result are used, so Python's unbounded integers give the same draws as kernels.
 """
 
+from enum import IntEnum
+
 from ticksim.compiled import compiled
 from ticksim.world.body import Body
 from ticksim.world.state import World
 
+LARGEST_SINGLE_DRAW = 1 - 2.0**-24
 JAVA_MULTIPLIER, JAVA_INCREMENT, JAVA_MASK = 0x5DEECE66D, 11, (1 << 48) - 1
+
+
+class Draw(IntEnum):
+    """What an entity may draw for in one tick. Each has a number of its own, so that they are independent."""
+
+    FUSE = 0
+    MORE_FUSE = 1
+    RECOIL_X = 2
+    RECOIL_Z = 3
+    OTHER_POWER = 4  # a minecart can explode twice at once
+    POWER = 5
+    CRAMMING = 6
+    STRUGGLE = 7
 
 
 def as_signed(value: int) -> int:
@@ -63,6 +79,6 @@ def uniform(seed: int, number: int) -> float:
 
 
 @compiled
-def own_draw(world: World, body: Body, purpose: int) -> float:
+def own_draw(world: World, body: Body, purpose: Draw) -> float:
     """A draw that depends on the entity and the tick alone, so it is the same however a tick is batched."""
     return uniform(split_mix(world.seed ^ _SECOND_MIX, body.serial), world.tick * 16 + purpose)

@@ -57,6 +57,7 @@ class News(IntEnum):
     NEEDS_BLOCK_BEHAVIOUR = 9
     BOARDS = 10
     RIDES_RAIL = 11
+    LOOKS_FOR_ITEMS = 12
 
 
 class Notice(Record):
@@ -70,7 +71,7 @@ NOTHING, AN_ENTITY, THE_BORDER = 0, -1, -2  # what a stop can be besides a block
 
 
 class Stop(NamedTuple):
-    """What ended a leg of a move, or a line of sight."""
+    """A block in its cell; or whatever else ended a leg of a move or a line of sight."""
 
     state: int
     cell: Cell

@@ -102,6 +102,12 @@ def same_cell(a: Cell, b: Cell) -> bool:
 
 
 @compiled
+def comes_after(a: Cell, b: Cell) -> bool:
+    """As words do in a dictionary."""
+    return a[0] > b[0] or (a[0] == b[0] and (a[1] > b[1] or (a[1] == b[1] and a[2] > b[2])))
+
+
+@compiled
 def same_point(a: Vec, b: Vec) -> bool:
     return (a[0] == b[0]) & (a[1] == b[1]) & (a[2] == b[2])
 
@@ -135,6 +141,11 @@ def highest(a: Vec, b: Vec) -> Vec:
 def stretched(box: Box, step: Vec) -> Box:
     """The space that the box spans on its way along `step`."""
     return Box(add(box.lo, lowest(step, ZERO)), add(box.hi, highest(step, ZERO)))
+
+
+@compiled
+def sheet_under(box: Box, depth: float) -> Box:
+    return Box(with_component(box.lo, Y, box.lo[Y] - depth), with_component(box.hi, Y, box.lo[Y]))
 
 
 @compiled

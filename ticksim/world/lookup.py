@@ -25,9 +25,8 @@ _KEY_MASK = (1 << _KEY_BITS) - 1
 @compiled
 def section_key(section: Cell) -> int:
     """Sections far apart may share a key. That costs time but changes no result."""
-    return ((section[0] & _KEY_MASK) << _KEY_BITS | section[1] & _KEY_MASK) << _KEY_BITS | section[
-        2
-    ] & _KEY_MASK
+    x, y, z = section[0] & _KEY_MASK, section[1] & _KEY_MASK, section[2] & _KEY_MASK
+    return (x << _KEY_BITS | y) << _KEY_BITS | z
 
 
 @compiled
@@ -115,9 +114,8 @@ def find_bodies_in_order(world: World, box: Box, kinds: int) -> int:
         gap = gap // 3 + 1 if gap > 2 else 1
         for index in range(gap, count):
             slot, place = found[index], index
-            while place >= gap and is_found_before(
-                world, world.bodies[slot], world.bodies[found[place - gap]]
-            ):
+            body = world.bodies[slot]
+            while place >= gap and is_found_before(world, body, world.bodies[found[place - gap]]):
                 found[place] = found[place - gap]
                 place -= gap
             found[place] = slot

@@ -8,7 +8,7 @@ from ticksim.game.entities import EntityType, Kind, Trait, traits_of
 from ticksim.game.items import stack_size
 from ticksim.game.versions import single
 from ticksim.scene.model import DEFAULT_FALLING_BLOCK, DEFAULT_FUSE, DEFAULT_ITEM, Armor, Spawn
-from ticksim.world.body import Body
+from ticksim.world.body import FULL_LUNGS, Body
 from ticksim.world.state import World
 
 
@@ -53,8 +53,8 @@ class Outfitter:
         body.own_armor, body.own_knockback_resistance = facts.armor, facts.knockback_resistance
         body.wears_armor = facts.kind == Kind.PLAYER
         body.fuse = DEFAULT_FUSE if facts.kind == Kind.TNT else -1
-        body.fire_time = 0 if rules.effects_follow_path else -1
-        body.air, body.heading, body.traced = 300, (1.0, 0.0, 0.0), self._watched is None
+        body.fire_time = rules.resting_fire_time
+        body.air, body.heading, body.traced = FULL_LUNGS, (1.0, 0.0, 0.0), self._watched is None
         if facts.kind == Kind.MOB:
             steps = {"pig": rules.pig_step_height, "iron_golem": 1.0}
             body.step_height = steps.get(facts.name, single(0.6))

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from ticksim.compiled.records import Table, dtype_of
 from ticksim.errors import NotSimulatedError
 from ticksim.game.blocks import BlockState, Shape
-from ticksim.world import facts
+from ticksim.world import facts, sorting
 from ticksim.world.facts import Effect, Facts, Is
 from ticksim.world.geometry import Box
 from ticksim.world.state import World
@@ -26,16 +26,16 @@ def _cuboids(shape: Shape) -> NDArray[Any]:
 @cache
 def _facts(state: BlockState, shape: Shape, behaviour_flags: int) -> Facts:
     """Those that are the same in every world."""
-    flags = facts.flags_of(state, shape) | behaviour_flags
+    flags = sorting.flags_of(state, shape) | behaviour_flags
     row: Facts = Table[Facts](Facts).add()
     row.flags = flags | Is.EFFECTIVE if flags & Is.SENSOR else flags
-    row.layers = facts.layers_of(state, shape, row.flags)
+    row.layers = sorting.layers_of(state, shape, row.flags)
     row.absorption = 0.0 if state.air else facts.absorption(state.resistance)
     row.fluid_height = state.fluid_height
     row.friction = state.friction
     row.speed_factor = state.speed_factor
-    row.effect = Effect.SENSOR if flags & Is.SENSOR else facts.effect_of(state)
-    row.floor = facts.floor_of(state)
+    row.effect = Effect.SENSOR if flags & Is.SENSOR else sorting.effect_of(state)
+    row.floor = sorting.floor_of(state)
     row.sturdy = state.sturdy
     return row
 
@@ -56,7 +56,7 @@ class Palette:
         if number is None:
             hangs_free = state.properties.get("bottom") == "true" and state.properties.get("distance") != "0"
             other = facts.FIXED_SHAPES[facts.SCAFFOLD_BASE if hangs_free else facts.EMPTY]
-            number = self._numbers[state] = self._add(state, state.shape, other, facts.facing_of(state))
+            number = self._numbers[state] = self._add(state, state.shape, other, sorting.facing_of(state))
         return number
 
     def variant(self, state: BlockState, shape: Shape, other_shape: Shape, direction: int) -> int:

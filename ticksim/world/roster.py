@@ -185,6 +185,11 @@ def detonate(world: World, body: Body, blaster: int, centre: Vec) -> Explosion:
 
 
 @compiled
+def present_explosion(world: World) -> Explosion:
+    return world.explosions[world.explosions_begun - 1]
+
+
+@compiled
 def notify(world: World, news: int, body: Body, cell: Cell) -> None:
     notice = world.notices.add()
     notice.news = news

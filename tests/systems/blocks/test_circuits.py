@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from support.rigs import GAMES, flips, is_on, rig, row, value, wait
 
 from ticksim.errors import InputError
+from ticksim.game.sides import NAMES, hash_slot, neighbours
 from ticksim.scene.model import Blast, Fill, Spawn, Use
-from ticksim.systems.blocks.sides import NAMES, hash_slot, neighbours
 
 every_game = pytest.mark.parametrize("game", GAMES)
 LEVER = "lever[face=floor]"

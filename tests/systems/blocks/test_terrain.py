@@ -7,12 +7,12 @@ import pytest
 from support.rigs import GAMES, rig, row, value, wait
 
 from ticksim.game.catalogue import get_game
+from ticksim.game.sides import neighbours
 from ticksim.scene.model import Blast, Fill, Rules, Scene
 from ticksim.simulation import Simulation
 from ticksim.systems.blocks import is_inert
 from ticksim.systems.blocks.component import Component
 from ticksim.systems.blocks.kinds import kind_of
-from ticksim.systems.blocks.sides import neighbours
 
 every_game = pytest.mark.parametrize("game", GAMES)
 ORIGIN, GROUND = (0, 64, 0), (0, 63, 0)
