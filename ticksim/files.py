@@ -95,14 +95,21 @@ def write_text(path: AnyPath, text: str) -> None:
 
 
 def write_csv(
-    path: AnyPath, header: Sequence[str], rows: Iterable[Iterable[object]], *, are_inert: bool = False
+    path: AnyPath,
+    header: Sequence[str],
+    rows: Iterable[Iterable[object]],
+    *,
+    names: Iterable[str] = (),
+    are_inert: bool = False,
 ) -> None:
     """Streams rows to a file, with floats at full precision and no text that a spreadsheet would run.
 
-    It is quicker if the rows `are_inert` already: their users' text has been through `inert`.
+    `names` are the users' text in the rows. It is quicker if the rows `are_inert` already.
     """
+    # Excel reads UTF-8 only after a byte-order mark, and some scripts trip over one.
+    encoding = "utf-8" if all(map(str.isascii, (*header, *names))) else "utf-8-sig"
     with replacing(path) as file:
-        text = io.TextIOWrapper(file, encoding="utf-8", newline="", write_through=True)
+        text = io.TextIOWrapper(file, encoding=encoding, newline="", write_through=True)
         writer = csv.writer(text)
         writer.writerow(map(inert, header))
         writer.writerows(rows if are_inert else (map(inert, row) for row in rows))

@@ -5,6 +5,12 @@ import re
 import shlex
 from collections.abc import Iterable
 
+# For names in pictures. They are too large to bundle, and most systems have one.
+EAST_ASIAN_FONTS = (
+    *("Microsoft YaHei", "PingFang SC", "Hiragino Sans GB"),
+    *("Noto Sans CJK SC", "Noto Sans CJK JP", "WenQuanYi Micro Hei"),
+)
+
 
 def counted(number: int, noun: str, plural: str = "") -> str:
     """Such as "1 tick" or "1,200 ticks"."""

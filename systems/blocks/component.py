@@ -126,7 +126,8 @@ class Component:
         if state.name not in self.level.scene.static:
             raise NotSimulatedError(
                 f"in tick {self.level.tick} the {state.name} at {list(cell)} would {action}, which ticksim "
-                f'does not simulate; to run without that, put static = ["{state.name}"] in the scene'
+                f"does not simulate; to run without that, give --static {state.name}, "
+                f'or put static = ["{state.name}"] in the scene'
             )
 
 

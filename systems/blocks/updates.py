@@ -8,6 +8,7 @@ from ticksim.game.blocks import BlockState, Cell, Cuboid
 from ticksim.game.items import into_slots
 from ticksim.systems.blocks.comparators import ComparatorOutput
 from ticksim.systems.blocks.containers import Contents
+from ticksim.systems.blocks.pistons import Piston
 from ticksim.systems.blocks.stored import attach
 from ticksim.systems.blocks.updater import Updater
 
@@ -38,10 +39,15 @@ class BlockUpdates(Updater):
         self.loudly(cell, state)
 
     def use(self, cell: Cell) -> None:
-        """A right click by a player who faces south. It misses a switch that was blown up or pushed away."""
+        """A right click by a player who faces south. It misses a switch that was blown up or pushed away.
+
+        A piston gets a block update instead, which is how players start a flying machine.
+        """
         state = self.blocks[cell]
         component = self.components[state]
-        if component.defines("on_click") or cell not in self._had_switch:
+        if isinstance(component, Piston) and cell not in self._had_switch:
+            self.update([cell], state.type)
+        elif component.defines("on_click") or cell not in self._had_switch:
             component.on_click(cell, state)
 
     def _note_switch(self, cell: Cell, old: BlockState, new: BlockState) -> None:

@@ -57,7 +57,7 @@ def test_inspect_finds_the_pistons_that_an_update_starts(cli, tmp_path):
     path = write(tmp_path / "a.schem", root)
     waiting = json.loads(cli("inspect", path, "--json"))["waiting_pistons"]
     assert [piston["at"] for piston in waiting] == [[0, 64, 0], [6, 64, 0]]
-    assert "[[blocks]] entry with tick = 1" in cli("inspect", path)
+    assert "--use 0 64 0" in cli("inspect", path)
     scene = load(path, ticks=2)
     scene.blocks = [Fill("glass", at=(x, 64, -1), tick=1) for x in (0, 3, 6, 9)]
     scene.blocks.append(Fill("stone", at=(7, 63, 0)))

@@ -140,6 +140,35 @@ def test_a_golden_trace_is_never_passed_over(run_test):
     assert "cut off" in run_test("a.toml", exits=2)
 
 
+def test_a_failing_run_does_not_become_the_golden_trace(run_test):
+    run_test(write("a.toml", HOLDS), "--update", exits=0)
+    golden = Path("a.26.1.golden.jsonl.gz").read_bytes()
+    write("a.toml", HOLDS.replace("fuse = 2", "fuse = 9"))
+    assert "no golden trace was recorded" in run_test("a.toml", "--update", exits=1)
+    assert Path("a.26.1.golden.jsonl.gz").read_bytes() == golden
+
+
+def test_a_golden_trace_does_not_vouch_for_other_versions_or_seeds(run_test):
+    run_test(write("a.toml", SCENE), "--update", exits=0)
+    assert "not for 1.16.5 or 1.20.1" in run_test("a.toml", "--game", "ALL", exits=2)
+    assert "seed 0 only" in run_test("a.toml", "--seeds", "3", exits=0)
+
+
+@pytest.mark.parametrize(
+    ("box", "exits"),
+    [
+        ("[[100, 63, 100], [101, 64, 101]]", 2),
+        ("[[-9, 64, -9], [9, 99, 9]]", 2),
+        ("[[-999, 0, -999], [999, 99, 999]]", 1),
+        ("[[39, 63, -1], [41, 65, 1]]", 0),
+    ],
+)
+def test_an_intact_box_must_hold_a_block_at_some_time(run_test, box, exits):
+    later = '[[blocks]]\nblock = "stone"\nat = [40, 64, 0]\ntick = 2\n'
+    output = run_test(write("a.toml", f"{SCENE}{later}[[expect]]\nintact = {box}"), exits=exits)
+    assert ("would test nothing" in output) == (exits == 2)
+
+
 def test_a_numbered_neighbours_golden_trace_is_not_ones_own(run_test):
     run_test(write("a.2.toml", SCENE), "--update", exits=0)
     assert "golden" not in run_test(write("a.toml", HOLDS), exits=0)

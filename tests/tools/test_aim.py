@@ -169,9 +169,9 @@ def test_any_projectile_is_saved_as_pearl():
     ("words", "message"),
     [
         ("--target -500 0", "cannot push the projectile that way"),
-        ("--target 9000 0 --max-tnt 5", "with more TNT than 5 a stack"),
+        ("--target 9000 0 --max-tnt 5", "with more than 5 TNT in a stack"),
         ("--target 900 0 --max-tnt 50 --max-ticks 5", "with more ticks than 5"),
-        ("--target 900 0 --min-height 2000", "with another height than y from 2000"),
+        ("--target 900 0 --min-height 2000", "with any height allowed"),
         ("--target 900 200 --max-miss 0.001", "with a greater miss"),
         ("--target 900 0 --max-ticks 1", "explodes in tick 2, after --max-ticks"),
         ("--target 0.5 0.5", "where the projectile starts"),
@@ -201,3 +201,14 @@ def test_a_projectile_out_of_range_is_explained():
     scene.entities[0].pos = (30.5, 127.0, 0.5)
     with pytest.raises(InputError, match="out of range of the stacks"):
         aim(scene, (100, 0))
+
+
+def test_the_projectile_that_was_chosen_is_named(cli, tmp_path):
+    entities = [
+        {"type": "tnt", "name": "charge", "pos": [0, 64, 0]},
+        {"type": "pig", "name": "pig", "pos": [50, 64, 0]},
+    ]
+    (tmp_path / "a.json").write_text(json.dumps({"entities": entities}))
+    error = cli("aim", tmp_path / "a.json", "--target", 100, 0, exits=2)
+    assert "the projectile 'pig'" in error
+    assert "--projectile" in error

@@ -100,3 +100,12 @@ def test_the_command_takes_sets_and_pieces(cli):
 )
 def test_bad_input_gets_one_message(words, message, cli):
     assert message in cli("blast", *words.split(), exits=2)
+
+
+@pytest.mark.parametrize("power", ["0", "nan", "1e9"])
+def test_the_power_has_one_range(cli, power):
+    assert "from 0.01 to 256" in cli("blast", power, exits=2)
+
+
+def test_a_source_may_be_written_with_spaces(cli):
+    assert cli("blast", "charged creeper") == cli("blast", "charged_creeper")

@@ -191,3 +191,7 @@ def test_the_command_prints_the_total_and_overflows(tmp_path, cli):
 )
 def test_bad_options_get_one_message(words, message, cli):
     assert message in cli("lag", *words.split(), exits=2)
+
+
+def test_a_scene_may_be_given_by_its_name():
+    assert predict("crater").seconds == predict(load("crater")).seconds

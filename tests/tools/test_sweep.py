@@ -188,3 +188,20 @@ def test_bad_input_is_refused_before_any_run(tmp_path, monkeypatch, cli, words, 
     monkeypatch.chdir(tmp_path)
     assert message in cli("sweep", "water_cannon", *words.split(), exits=2)
     assert list(tmp_path.iterdir()) == []
+
+
+def test_without_scatter_the_shot_is_what_went_farthest(cli, tmp_path):
+    charge = {"type": "tnt", "name": "charge", "pos": [0.5, 64, 0.5], "fuse": 1, "count": 3}
+    shot = {"type": "tnt", "name": "炮弹", "pos": [1.5, 64, 0.5], "fuse": 5}
+    path, out = tmp_path / "a.json", tmp_path / "a.csv"
+    path.write_text(json.dumps({"ticks": 6, "entities": [charge, shot]}))
+    words = "sweep", path, "--seeds", 2, "--jobs", 1
+    assert "炮弹 ends at" in cli(*words, "--out", out, "--plot", tmp_path / "a.png")
+    assert out.read_text(encoding="utf-8").startswith("\N{BYTE ORDER MARK}seed,")
+    assert "charge ends at" in cli(*words, "--follow", "charge")
+
+
+def test_a_property_of_a_block_can_be_varied():
+    key = f"blocks.{len(load('dispenser_cannon').blocks)}.block"
+    result = sweep("dispenser_cannon", 1, vary={f"{key}.delay": "3..4", "ticks": 100}, jobs=1)
+    assert [row["last_explosion_tick"] for row in result.rows] == [90, 92]

@@ -11,7 +11,7 @@ import typer
 from ticksim.cli.common import BAD_INPUT, note
 from ticksim.errors import TicksimError
 
-INTERRUPTED = 130  # the exit code
+INTERRUPTED, PIPE_CLOSED = 130, 141  # the exit codes that shells give them
 COMMANDS = (
     *("run", "view", "render", "scenes", "new", "inspect"),
     *("test", "diff", "explain", "blast", "lag", "aim", "sweep", "export", "schema"),
@@ -25,10 +25,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
             stream.reconfigure(errors="backslashreplace")  # a cp1252 pipe cannot take every name
     words = sys.argv[1:] if arguments is None else arguments
     try:
-        # Typer itself ends quietly on a closed pipe.
         _application(words)(arguments, prog_name="ticksim")
     except SystemExit as stop:
-        return int(stop.code or 0)
+        # Typer ends quietly on a closed pipe, but with the code that here means "a test failed".
+        return PIPE_CLOSED if isinstance(stop.__context__, BrokenPipeError) else int(stop.code or 0)
     except KeyboardInterrupt:
         return INTERRUPTED
     except TicksimError as error:

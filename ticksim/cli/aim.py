@@ -8,22 +8,24 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from ticksim.cli.common import (
-    GameOption,
     JsonOption,
     note,
     print_json,
     print_table,
     progress,
-    refuse_overwriting,
     say,
 )
+from ticksim.cli.scene_options import SceneOptions, with_scene_options
+from ticksim.errors import InputError
 from ticksim.wording import command_line
 
 if TYPE_CHECKING:
     from ticksim.tools.aim import Shot
 
 
+@with_scene_options
 def aim(
+    options: SceneOptions,
     source: Annotated[
         str, typer.Argument(metavar="CANNON", help="A scene, or a pearl calculator's .json settings file.")
     ],
@@ -39,7 +41,6 @@ def aim(
     ] = None,
     rank: Annotated[Literal["miss", "tnt", "lag"], typer.Option(help="What makes a shot better.")] = "miss",
     top: Annotated[int, typer.Option(metavar="N", help="List this many shots.")] = 5,
-    game: GameOption = None,
     projectile: Annotated[str | None, typer.Option(metavar="NAME", help="The entity that is shot.")] = None,
     stack: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="Change this stack only. It may be repeated.")
@@ -57,14 +58,17 @@ def aim(
     json: JsonOption = False,
 ) -> None:
     """Find how many TNT in each stack send a projectile to a target."""
+    from ticksim.cli.outputs import refuse_overwriting
     from ticksim.tools import aim as tool
     from ticksim.tools.plotting import check_plot
 
-    refuse_overwriting(source, [save, plot])
+    if options.ticks is not None:
+        raise InputError("a shot runs until it arrives, so aim takes --max-ticks in place of --ticks")
+    refuse_overwriting(source, [save, plot], writes=[".toml", ".json"])
     if plot:
         check_plot(plot)
     shots = tool.aim(
-        source,
+        options.load(source) if options.given(but="game") else source,  # which may be a settings file
         target,
         max_tnt=max_tnt,
         max_ticks=max_ticks,
@@ -73,7 +77,7 @@ def aim(
         max_miss=max_miss,
         rank=rank,
         top=top,
-        game=game,
+        game=options.game,
         projectile=projectile,
         stacks=stack or (),
         at=at,
@@ -97,7 +101,7 @@ def aim(
 
 
 def _print_shots(shots: list[Shot], rank: str) -> None:
-    say(f"Simulated in game {shots[0].scene.game}, best first by {rank}:\n")
+    say(f"Shots of {shots[0].projectile!r}, simulated in game {shots[0].scene.game}, best first by {rank}:\n")
     numbers = ["tick", "x", "y", "z", "miss", *["lag"] * (rank == "lag")]
     rows = [
         [

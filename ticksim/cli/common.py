@@ -9,81 +9,21 @@ import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
-from ticksim.errors import InputError
 from ticksim.game.versions import VERSIONS
 from ticksim.progress import Advance
-from ticksim.wording import command_line
-
-if TYPE_CHECKING:
-    from ticksim.scene.model import Scene
 
 ANY_VERSION = " or ".join(", ".join(VERSIONS).rsplit(", ", 1))
 SCENE = typer.Argument(metavar="SCENE", help="A scene file, a schematic, or the name of a bundled scene.")
 SceneArgument = Annotated[str, SCENE]
-GameOption = Annotated[
-    str | None, typer.Option("--game", metavar="VERSION", help=f"{ANY_VERSION}, not the scene's own.")
-]
-SeedOption = Annotated[
-    int | None, typer.Option("--seed", metavar="N", help="This seed, not the scene's own.")
-]
-TicksOption = Annotated[
-    int | None, typer.Option("--ticks", metavar="N", help="This many ticks, not the scene's own number.")
-]
-UseOption = Annotated[
-    list[tuple[int, int, int]] | None,
-    typer.Option("--use", metavar="X Y Z", help="Click this block in tick 1. It may be repeated."),
-]
-StaticOption = Annotated[
-    list[str] | None,
-    typer.Option(
-        "--static", metavar="BLOCK", help="A block that never acts, such as hopper. It may be repeated."
-    ),
-]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON for other programs.")]
 
 BAD_INPUT = 2  # the exit code
 _CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 _QUIET_SECONDS = 0.5  # work that is over sooner shows no bar
-
-
-def load_scene(
-    source: str,
-    game: str | None,
-    seed: int | None,
-    ticks: int | None,
-    uses: list[tuple[int, int, int]] | None,
-    static: list[str] | None = None,
-) -> "Scene":
-    """The scene that the shared options describe."""
-    from ticksim.game.catalogue import get_game
-    from ticksim.scene.entries import check_cell
-    from ticksim.scene.loading import load
-    from ticksim.scene.model import Use
-    from ticksim.traces.format import is_trace
-
-    if is_trace(source):
-        raise InputError(f"{source} is a trace, not a scene; to replay it: {command_line('view', source)}")
-    scene = load(source, game=game, seed=seed, ticks=ticks)
-    scene.static += static or []
-    for cell in uses or ():
-        check_cell("--use", cell, get_game(scene.game))
-        scene.uses.append(Use(cell, tick=min(1, scene.ticks)))
-    return scene
-
-
-def refuse_overwriting(source: str, outputs: list[Path | None], scene: "Scene | None" = None) -> None:
-    """No output may take the place of the source, of a schematic of its scene, or of another output."""
-    builds = [placement.file for placement in scene.schematics] if scene else []
-    taken = {Path(file).resolve() for file in (source, *builds)}
-    for output in filter(None, outputs):
-        if output.resolve() in taken:
-            raise InputError(f"{output}: this run already uses that file; choose another name")
-        taken.add(output.resolve())
 
 
 def printable(text: str) -> str:

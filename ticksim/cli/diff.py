@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
-from ticksim.cli.common import JsonOption, TicksOption, print_json, print_table, progress, say
+from ticksim.cli.common import JsonOption, print_json, print_table, progress, say
+from ticksim.cli.scene_options import SceneOptions, with_scene_options
 from ticksim.errors import InputError
 from ticksim.wording import counted, rounded
 
@@ -27,9 +28,11 @@ class _Side:
     ticks: int
 
 
+@with_scene_options
 def diff(
+    options: SceneOptions,
     a: Annotated[str, typer.Argument(metavar="A", help="A trace or a scene.")],
-    b: Annotated[str | None, typer.Argument(metavar="[B]", help="Another; A again if left out.")] = None,
+    b: Annotated[str | None, typer.Argument(metavar="B", help="Another; A again if left out.")] = None,
     game: Annotated[
         list[str] | None,
         typer.Option(metavar="VERSION", help="Once for both scenes, or twice: for A, for B."),
@@ -37,7 +40,6 @@ def diff(
     seed: Annotated[
         list[int] | None, typer.Option(metavar="N", help="Once for both scenes, or twice: for A, for B.")
     ] = None,
-    ticks: TicksOption = None,
     json: JsonOption = False,
 ) -> None:
     """Compare two runs: where they first differ, and how far apart they end.
@@ -54,9 +56,13 @@ def diff(
     games, seeds = _for_each_side("--game", game, b), _for_each_side("--seed", seed, b)
     if b is None and game and seed and len(game) != len(seed):  # the one that is given once is for both
         games, seeds = (game[0], game[-1]), (seed[0], seed[-1])
-    if all(map(is_trace, sources)) and (game or seed or ticks is not None):
-        raise InputError("--game, --seed and --ticks apply to scenes, and a trace cannot be run again")
-    left, right = (_side(*chosen, ticks) for chosen in zip(sources, games, seeds, strict=True))
+    if all(map(is_trace, sources)) and (game or seed or options.given()):
+        raise InputError(
+            "--game, --seed, --ticks, --use and --static apply to scenes, and a trace cannot be run again"
+        )
+    left, right = (_side(sources[n], replace(options, game=games[n], seed=seeds[n])) for n in (0, 1))
+    for source in dict.fromkeys(sources):
+        options.note_if_unclicked(source)
     with progress("Comparing", max(left.ticks, right.ticks) + 1) as advance:
         comparison = compare(left.run, right.run, advance)
     if json:
@@ -75,7 +81,7 @@ def _for_each_side(option: str, values: list[T] | None, b: str | None) -> tuple[
     return None if len(values) == 1 and b is None else values[0], values[-1]
 
 
-def _side(source: str, game: str | None, seed: int | None, ticks: int | None) -> _Side:
+def _side(source: str, options: SceneOptions) -> _Side:
     from ticksim.traces.format import is_trace
     from ticksim.traces.reading import Trace
 
@@ -86,10 +92,9 @@ def _side(source: str, game: str | None, seed: int | None, ticks: int | None) ->
         return _Side(trace, f"{source} (game {trace.header.game})", trace.header.ticks)
 
     from ticksim.files import naming
-    from ticksim.scene.loading import load
     from ticksim.simulation import Simulation
 
-    scene = load(source, game=game, seed=seed, ticks=ticks)
+    scene = options.load(source)
     with naming(source):
         return _Side(Simulation(scene), f"{source} (game {scene.game}, seed {scene.seed})", scene.ticks)
 

@@ -8,18 +8,14 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ticksim.cli.common import (
-    GameOption,
     JsonOption,
     SceneArgument,
-    SeedOption,
-    TicksOption,
-    UseOption,
-    load_scene,
     print_json,
     print_table,
     progress,
     say,
 )
+from ticksim.cli.scene_options import SceneOptions, with_scene_options
 from ticksim.wording import block_name, exact, rounded
 
 if TYPE_CHECKING:
@@ -32,24 +28,25 @@ _NUMBERS = (
 )
 
 
+@with_scene_options
 def explain(
+    options: SceneOptions,
     source: SceneArgument,
-    name: Annotated[str, typer.Argument(metavar="NAME", help="The name of an entity in the scene.")],
+    name: Annotated[
+        str, typer.Argument(metavar="NAME", help="An entity's name, or tnt:3 for the third TNT made.")
+    ],
     tick: Annotated[int | None, typer.Option(metavar="N", help="Explain this tick alone.")] = None,
     member: Annotated[
         int, typer.Option(metavar="K", help="Which of the entities that share the name, from 1.")
     ] = 1,
-    game: GameOption = None,
-    seed: SeedOption = None,
-    ticks: TicksOption = None,
-    use: UseOption = None,
     json: JsonOption = False,
 ) -> None:
     """Say why an entity went where it did."""
     from ticksim.files import naming
     from ticksim.tools import explain as tool
 
-    scene = load_scene(source, game, seed, ticks, use)
+    scene = options.load(source)
+    options.note_if_unclicked(source)
     with naming(source), progress("Running", (scene.ticks if tick is None else tick) + 1) as advance:
         explanation = tool.explain(scene, name, tick=tick, member=member, advance=advance)
     if json:

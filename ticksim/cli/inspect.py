@@ -35,23 +35,21 @@ def inspect(
     _print_contents(file, found)
     _print_places("Can be clicked", _by_name(found.triggers))
     _print_places(
-        "Powered but not extended; a block placed beside one starts it", _by_name(found.waiting_pistons)
+        "Powered but not extended; --use updates one, which starts it", _by_name(found.waiting_pistons)
     )
     _print_places(
         "Not simulated; a run stops if one has to act, unless it is static", _by_name(found.lacking)
     )
     _print_places(
-        "Refused; a run needs these under static in a scene, which leaves an entity out",
+        "Refused; a run needs these under --static, which leaves an entity out",
         [(f"{thing.name} ({thing.cause})", thing.pos) for thing in found.unsimulated],
     )
-    if found.triggers and not found.unsimulated:
-        # A note block is more often a part of the machine than its switch.
-        likely = min(found.triggers, key=lambda trigger: trigger.block.startswith("note_block"))
+    if found.likely_start or found.unsimulated:
         version = ("--game", game) if game else ()
-        say(f"\nTry: {command_line('run', file, *version, '--use', *likely.at)}")
-    elif found.unsimulated or found.waiting_pistons:
-        change = "static = [...]" if found.unsimulated else "a [[blocks]] entry with tick = 1"
-        say(f"\nTry: {command_line('new', file)}\nThen add {change} to the scene that this writes.")
+        click = ("--use", *found.likely_start) if found.likely_start else ()
+        refused = sorted({thing.name for thing in found.unsimulated})
+        static = (word for name in refused for word in ("--static", name))
+        say(f"\nTry: {command_line('run', file, *version, *click, *static)}")
 
 
 def _print_contents(file: Path, found: Inspection) -> None:

@@ -9,28 +9,22 @@ import typer
 
 from ticksim.cli.common import (
     SCENE,
-    GameOption,
     JsonOption,
-    SeedOption,
-    TicksOption,
-    UseOption,
-    load_scene,
     note,
     print_json,
     progress,
 )
+from ticksim.cli.scene_options import SceneOptions, with_scene_options
 from ticksim.errors import InputError
 from ticksim.game.versions import DEFAULT_VERSION
 
 _PLAN_OPTIONS = "--speed, --push and --round-time"
 
 
+@with_scene_options
 def lag(
+    options: SceneOptions,
     source: Annotated[str | None, SCENE] = None,
-    game: GameOption = None,
-    seed: SeedOption = None,
-    ticks: TicksOption = None,
-    use: UseOption = None,
     loaded: Annotated[
         int | None,
         typer.Option(metavar="N", help="Chunks loaded on each side of an entity's own. [default: 2]"),
@@ -76,19 +70,22 @@ def lag(
         ("--calibrate", calibrate, "--scale", scale),
         ("--stacks", stacks, "--explosions", explosions or None),
     )
-    if source is None and (stacks or explosions or use or seed is not None or ticks is not None):
-        raise InputError("--stacks, --explosions, --use, --seed and --ticks need a scene")
+    if source is None and (stacks or explosions or options.given(but="game")):
+        raise InputError("--stacks, --explosions, --use, --static, --seed and --ticks need a scene")
     if up_to is not None and not stacks:
         raise InputError("--up-to needs --stacks")
     if plot:
         check_plot(plot)
     loaded = counting.RECORDED_CHUNKS if loaded is None else loaded
-    scene = None if source is None else load_scene(source, game, seed, ticks, use)
+    scene = None if source is None else options.load(source)
+    game = options.game
+    if source:
+        options.note_if_unclicked(source)
     if calibrate:
         if scene and calibrate[0] == source:
             measured = scene  # with its --use and --ticks
         else:
-            measured = load_scene(calibrate[0], scene.game if scene else game, None, None, None)
+            measured = SceneOptions(scene.game if scene else game).load(calibrate[0])
         with naming(f"--calibrate {calibrate[0]}"):
             scale = tool.calibrate(measured, calibrate[1], loaded=loaded)
         game = measured.game

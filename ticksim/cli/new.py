@@ -1,51 +1,61 @@
 """ticksim new"""
 
 import os
+from itertools import count
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from ticksim.cli.common import say
+from ticksim.cli.scene_options import SceneOptions, with_scene_options
 from ticksim.errors import InputError
-from ticksim.wording import command_line
+from ticksim.wording import command_line, exact
 
 _HOW_TO_FIRE = """
 # To set the build off, click a button or a lever. 'ticksim inspect' lists them with their positions.
 # [[uses]]
-# at = [0, 64, 0]
+# at = {}
 # tick = 1
 """
 
 
+@with_scene_options
 def new(
+    options: SceneOptions,
     source: Annotated[
-        str, typer.Argument(metavar="[SCENE]", help="A bundled scene, a scene file or a schematic.")
+        str, typer.Argument(metavar="SCENE", help="A bundled scene, a scene file or a schematic.")
     ] = "water_cannon",
     file: Annotated[
         Path | None,
-        typer.Argument(metavar="[FILE]", help="The .toml file to write; named after SCENE if left out."),
+        typer.Argument(
+            metavar="FILE", help="The .toml or .json file to write; named after SCENE if left out."
+        ),
     ] = None,
 ) -> None:
     """Write a scene file to start from."""
     from ticksim.files import read_text, write_text
-    from ticksim.scene.loading import find_scene, load
-    from ticksim.scene.saving import to_toml
+    from ticksim.scene.loading import find_scene
+    from ticksim.scene.saving import to_text
+    from ticksim.schematics.reading import is_schematic
 
     original = find_scene(source)
     target = file or Path()
     if target.is_dir():
         target /= f"{original.stem}.toml"
-    elif target.suffix.lower() != ".toml":
+    elif target.suffix.lower() not in (".toml", ".json"):
         target = target.with_name(f"{target.name}.toml")
     if os.path.lexists(target):
-        raise InputError(
-            f"{target} exists already; give another name, as in: {command_line('new', source, 'mine.toml')}"
-        )
-    scene = load(source)
-    if original != Path(source):
-        text = read_text(original)  # a bundled scene keeps its comments
-    else:
-        text = to_toml(scene, target.parent) + (_HOW_TO_FIRE if scene.schematics and not scene.uses else "")
+        others = (target.with_stem(f"{target.stem}_{number}") for number in count(2))
+        example = command_line("new", source, next(path for path in others if not os.path.lexists(path)))
+        raise InputError(f"{target} exists already; give another name, as in: {example}")
+    scene, is_toml = options.load(source), target.suffix.lower() == ".toml"
+    keeps_comments = is_toml and original != Path(source) and not options.given()  # of a bundled scene
+    text = read_text(original) if keeps_comments else to_text(scene, target)
+    if is_toml and is_schematic(original) and not scene.uses:
+        from ticksim.tools.inspection import inspect_schematic
+
+        start = inspect_schematic(original, scene.game).likely_start
+        text += _HOW_TO_FIRE.format(exact(start or scene.schematics[0].at))
     write_text(target, text)
     say(f"Wrote {target}, for game {scene.game}. Try: {command_line('run', target)}")

@@ -6,12 +6,15 @@ from typing import Annotated
 import typer
 
 from ticksim.cli import view
-from ticksim.cli.common import GameOption, SeedOption, StaticOption, TicksOption, UseOption, progress, say
+from ticksim.cli.common import progress, say
+from ticksim.cli.scene_options import SceneOptions, with_scene_options
 from ticksim.errors import InputError
 from ticksim.wording import counted
 
 
+@with_scene_options
 def render(
+    options: SceneOptions,
     scene: view.RunArgument,
     out: Annotated[
         Path, typer.Option("--out", metavar="FILE", help="A .png of one tick, or a .gif of the run.")
@@ -30,11 +33,6 @@ def render(
     show: view.ShowOption = view.DEFAULT_SHOW,
     size: view.SizeOption = "1280x720",
     stacked: view.StackedOption = False,
-    use: UseOption = None,
-    static: StaticOption = None,
-    game: GameOption = None,
-    seed: SeedOption = None,
-    ticks: TicksOption = None,
 ) -> None:
     """Draw the viewer's picture to a PNG or a GIF, with no display."""
     view.require("render", "pygame", "PIL")
@@ -48,9 +46,7 @@ def render(
     if explosion and kind == ".gif":
         raise InputError("--explosion is for a PNG")
     overlays, pixels = view.parse_overlays(show), view.parse_size(size)
-    document = view.open_document(
-        scene, tick, follow, game=game, seed=seed, ticks=ticks, uses=use, static=static
-    )
+    document = view.open_document(scene, tick, follow, options)
     pictures = Pictures(Viewer(document, Worker(), pixels, overlays, follow, stacked))
     if kind == ".png":
         say(f"Drew tick {pictures.write_png(out, tick, explosion)} to {out}")

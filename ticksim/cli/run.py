@@ -11,34 +11,27 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ticksim.cli.common import (
-    GameOption,
     JsonOption,
     SceneArgument,
-    SeedOption,
-    StaticOption,
-    TicksOption,
-    UseOption,
-    load_scene,
     print_json,
     progress,
-    refuse_overwriting,
 )
+from ticksim.cli.scene_options import SceneOptions, with_scene_options
 
 if TYPE_CHECKING:
     from ticksim.scene.model import Scene
     from ticksim.tools.summary import Summary
 
 
+@with_scene_options
 def run(
+    options: SceneOptions,
     source: SceneArgument,
-    game: GameOption = None,
-    seed: SeedOption = None,
-    ticks: TicksOption = None,
-    use: UseOption = None,
-    static: StaticOption = None,
     follow: Annotated[
         list[str] | None,
-        typer.Option(metavar="NAME", help="List this entity tick by tick. It may be repeated."),
+        typer.Option(
+            metavar="NAME", help="List this entity, such as shot or tnt:3, tick by tick. It may be repeated."
+        ),
     ] = None,
     trace: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Record every frame in a .jsonl or .jsonl.gz file.")
@@ -49,15 +42,17 @@ def run(
     json: JsonOption = False,
 ) -> None:
     """Run a scene and say what happened."""
+    from ticksim.cli.outputs import refuse_overwriting
     from ticksim.cli.run_report import print_summary
     from ticksim.files import naming
-    from ticksim.scene.expectations import known_name
+    from ticksim.scene.names import subject_name
 
-    scene = load_scene(source, game, seed, ticks, use, static)
+    scene = options.load(source)
     with naming("--follow"):
-        followed = [known_name(name, scene.names) for name in follow or ()]
-    refuse_overwriting(source, [trace, csv], scene)
+        followed = [subject_name(name, scene.names, scene.game) for name in follow or ()]
+    refuse_overwriting(source, [trace, csv])
     summary = _simulate(source, scene, followed, trace, csv)
+    options.note_if_unclicked(source)
     if json:
         print_json(summary)
     else:

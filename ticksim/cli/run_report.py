@@ -8,11 +8,10 @@ from pathlib import Path
 from typing import TypeVar
 
 from ticksim.cli.common import print_table, say
-from ticksim.scene.model import Scene, Vec
-from ticksim.schematics.reading import is_schematic
+from ticksim.scene.model import Blast, Fill, Scene, Spawn, Use, Vec
 from ticksim.testing.ends import End
 from ticksim.tools.summary import Summary, Volley
-from ticksim.wording import command_line, counted, exact, rounded
+from ticksim.wording import counted, exact, rounded
 
 T = TypeVar("T")
 _MOST_ROWS = 24
@@ -22,16 +21,25 @@ _MOST_KINDS = 8
 def print_summary(source: str, scene: Scene, summary: Summary) -> None:
     say(f"{Path(source).stem}: {scene.about}" if scene.about else source)
     say(f"Game {summary.game}, seed {summary.seed}, {counted(summary.ticks, 'tick')}")
-    if is_schematic(Path(source)) and not scene.uses:
-        say(f"Nothing was clicked. --use X Y Z clicks a block; see: {command_line('inspect', source)}")
+    timed: list[Fill | Spawn | Blast | Use] = [*scene.blocks, *scene.entities, *scene.explosions, *scene.uses]
+    if late := [entry.tick for entry in timed if entry.tick > scene.ticks]:
+        entries = counted(len(late), "entry", "entries")
+        say(f"The run ends before {entries} of the scene; the last is of tick {max(late):,}.")
     say()
     _print_explosions(summary.explosions)
     say(f"Blocks destroyed: {_totals(summary.destroyed)}")
+    if scene.uses:
+        last = f"{summary.block_changes:,}, the last in tick {summary.last_block_change}"
+        say(f"Block changes: {last if summary.block_changes else 'none'}")
     if summary.dropped:
         say(f"Items dropped: {_totals(summary.dropped)}")
     if summary.entities:
         say()
         _print_ends(scene, summary.entities)
+    if summary.farthest:
+        say(f"\nThe run made {summary.made_tnt:,} TNT. Those that went farthest:")
+        rows = [(f.end.name, _outcome(f.end), f"{f.range:,.2f}", exact(f.end.pos)) for f in summary.farthest]
+        print_table(("name", "end", "range", "position"), rows, ("range",))
     for name, states in summary.followed.items():
         say(f"\n{name}, tick by tick")
         _print_states(states)

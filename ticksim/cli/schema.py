@@ -15,9 +15,11 @@ def schema(
     ] = None,
 ) -> None:
     """Print the JSON Schema of scene files, for completion in editors."""
+    from ticksim.cli.outputs import refuse_overwriting
     from ticksim.files import write_text
     from ticksim.scene.schema import scene_schema
 
+    refuse_overwriting(None, [output])
     if output:
         write_text(output, json.dumps(scene_schema(), indent=2) + "\n")
     else:

@@ -8,19 +8,15 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ticksim.cli.common import (
-    GameOption,
     JsonOption,
     SceneArgument,
-    TicksOption,
-    UseOption,
-    load_scene,
     note,
     print_json,
     print_table,
     progress,
-    refuse_overwriting,
     say,
 )
+from ticksim.cli.scene_options import SceneOptions, with_scene_options
 from ticksim.errors import InputError, TicksimError
 from ticksim.wording import counted, rounded
 
@@ -31,7 +27,9 @@ if TYPE_CHECKING:
 _MOST_LINES = 100
 
 
+@with_scene_options
 def sweep(
+    options: SceneOptions,
     source: SceneArgument,
     seeds: Annotated[int, typer.Option(metavar="N", help="Run with this many seeds.")] = 100,
     vary: Annotated[
@@ -39,6 +37,10 @@ def sweep(
         typer.Option(
             metavar="KEY=VALUES", help="Such as charge.count=3,4 or shot.tick=40..50:5. It may be repeated."
         ),
+    ] = None,
+    follow: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="The shot, such as pearl or tnt:3. Any further ones get columns."),
     ] = None,
     out: Annotated[
         Path | None,
@@ -51,25 +53,28 @@ def sweep(
     cluster: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Run on the workers of this Dask scheduler.")
     ] = None,
-    game: GameOption = None,
-    seed: Annotated[
-        int | None, typer.Option(metavar="N", help="The first seed, not the scene's own.")
-    ] = None,
-    ticks: TicksOption = None,
-    use: UseOption = None,
     json: JsonOption = False,
 ) -> None:
     """Run a scene over many seeds and values, and say how reliable it is."""
+    from ticksim.cli.outputs import refuse_overwriting
     from ticksim.tools import sweep as tool
     from ticksim.tools.plotting import check_plot
 
-    scene = load_scene(source, game, seed, ticks, use)
-    refuse_overwriting(source, [out, plot], scene)
+    scene = options.load(source)
+    refuse_overwriting(source, [out, plot])
+    options.note_if_unclicked(source)
     if plot:
         check_plot(plot)
     try:
         result = tool.sweep(
-            scene, seeds, vary=_varied(vary or []), out=out, jobs=jobs, cluster=cluster, progress=progress
+            scene,
+            seeds,
+            vary=_varied(vary or []),
+            follow=follow or (),
+            out=out,
+            jobs=jobs,
+            cluster=cluster,
+            progress=progress,
         )
     except KeyboardInterrupt:
         if out:

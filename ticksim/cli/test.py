@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 def test(
     paths: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[PATH]...", help="Scenes and folders; the present folder if left out."),
+        typer.Argument(metavar="PATH", help="Scenes and folders; the present folder if left out."),
     ] = None,
     seeds: Annotated[
         int, typer.Option(min=1, max=10**9, metavar="N", help="Run N seeds, from the scene's own upwards.")
@@ -48,7 +48,7 @@ def test(
     runs = sum(seeds if case.expectations else 1 for case in cases)
     with progress("Testing", runs) as advance:
         for case, outcome in run_cases(cases, seeds, jobs or usable_cores(), advance):
-            tally[_print(case, outcome)] += 1
+            tally[_print(case, outcome, seeds)] += 1
     verdicts = "passed", "failed", "in error", "skipped"
     say(", ".join(f"{tally[verdict]:,} {verdict}" for verdict in verdicts if tally[verdict]))
     raise typer.Exit(BAD_INPUT if tally["in error"] else 1 if tally["failed"] else 0)
@@ -82,16 +82,21 @@ def _cases(path: str, games: list[str], update: bool, tally: Counter[str]) -> li
     return cases
 
 
-def _print(case: Case, outcome: Outcome) -> str:
+def _print(case: Case, outcome: Outcome, seeds: int) -> str:
     title = f"{case.source} [{case.scene.game}]"
     if outcome.error:
         note(f"error: {title}: {outcome.error}")
         return "in error"
     facts = [counted(case.expectations, "expectation")] if case.expectations else []
-    if case.golden:
-        facts.append(f"recorded {case.golden.name}" if case.records else "golden trace")
+    if case.golden and case.records:
+        is_refused = outcome.failed_seed == case.scene.seed
+        facts.append("no golden trace was recorded" if is_refused else f"recorded {case.golden.name}")
+    elif case.golden:
+        facts.append("golden trace")
     if outcome.runs > 1:
         facts.append(outcome.reliability)
+    elif seeds > 1:
+        facts.append(f"seed {case.scene.seed} only, as other seeds need expectations")
     if outcome.failed_seed is None:
         say(f"ok    {title}: {', '.join(facts)}")
         return "passed"

@@ -2,22 +2,16 @@
 
 import os
 import re
-from functools import partial
 from importlib.util import find_spec
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from ticksim.cli.common import (
-    GameOption,
-    SeedOption,
-    StaticOption,
-    TicksOption,
-    UseOption,
-    load_scene,
     note,
 )
-from ticksim.errors import InputError, TicksimError, did_you_mean
+from ticksim.cli.scene_options import SceneOptions, with_scene_options
+from ticksim.errors import InputError, TicksimError
 from ticksim.viewer.overlays import DEFAULT_OVERLAYS, Overlay
 
 if TYPE_CHECKING:
@@ -28,7 +22,8 @@ RunArgument = Annotated[
     typer.Argument(metavar="SCENE_OR_TRACE", help="A scene file, a bundled scene, a schematic or a trace."),
 ]
 FollowOption = Annotated[
-    str | None, typer.Option("--follow", metavar="NAME", help="Keep the entity of this name in the middle.")
+    str | None,
+    typer.Option("--follow", metavar="NAME", help="Keep this entity, such as shot or tnt:3, in the middle."),
 ]
 ShowOption = Annotated[
     str,
@@ -40,7 +35,9 @@ DEFAULT_SHOW = ",".join(DEFAULT_OVERLAYS)
 _MOST_SIZE = (7680, 4320)
 
 
+@with_scene_options
 def view(
+    options: SceneOptions,
     scene: RunArgument,
     tick: Annotated[
         int | None, typer.Option("--tick", metavar="N", min=0, help="Open paused at this tick.")
@@ -49,11 +46,6 @@ def view(
     show: ShowOption = DEFAULT_SHOW,
     size: SizeOption = "1280x720",
     stacked: StackedOption = False,
-    use: UseOption = None,
-    static: StaticOption = None,
-    game: GameOption = None,
-    seed: SeedOption = None,
-    ticks: TicksOption = None,
 ) -> None:
     """Watch a scene or a trace in a window.
 
@@ -67,12 +59,12 @@ def view(
     from ticksim.viewer.worker import BackgroundWorker
 
     overlays, pixels = parse_overlays(show), parse_size(size)
-    document = open_document(scene, tick, follow, game=game, seed=seed, ticks=ticks, uses=use, static=static)
+    document = open_document(scene, tick, follow, options)
     open_display(pixels, document.path.name)
     worker = BackgroundWorker()
     try:
         viewer = Viewer(document, worker, pixels, overlays, follow, stacked)
-        awaits_click = document.is_schematic and not use
+        awaits_click = document.is_schematic and not options.use
         viewer.playback.time, viewer.playback.playing = tick or 0, tick is None and not awaits_click
         Window(viewer).run()
     finally:
@@ -87,20 +79,22 @@ def require(command: str, *modules: str) -> None:
         raise TicksimError(f'`{command}` needs {needs}. Install the extra: pip install "ticksim[viewer]"')
 
 
-def open_document(name: str, tick: int | None, follow: str | None, **changes: Any) -> "Document":
-    """`changes` are the options of `load_scene`."""
+def open_document(name: str, tick: int | None, follow: str | None, options: SceneOptions) -> "Document":
+    from ticksim.files import naming
+    from ticksim.scene.names import subject_name
     from ticksim.viewer.document import Document
 
-    document = Document(name, partial(load_scene, **changes))
-    if document.is_trace and any(value not in (None, []) for value in changes.values()):
-        options = "--use, --static, --game, --seed and --ticks"
-        raise InputError(f"{name}: a trace is a finished run; {options} are for scenes")
+    document = Document(name, options.load)
+    if document.is_trace and options.given():
+        raise InputError(
+            f"{name}: a trace is a finished run; options such as {options.given()} are for scenes"
+        )
     if scene := document.scene:
         if tick is not None and tick > scene.ticks:
             raise InputError(f"--tick {tick}: the run ends at tick {scene.ticks}")
-        if follow is not None and follow not in scene.names:
-            hint = did_you_mean(follow, scene.names)
-            raise InputError(f"--follow: the scene has no entity named {follow!r}{hint}")
+        with naming("--follow"):
+            if follow is not None and follow != (name := subject_name(follow, scene.names, scene.game)):
+                raise InputError(f"write {follow!r} as {name!r}")
         if document.is_schematic:
             note(f"{document.path.name} runs in game {scene.game}")
     return document

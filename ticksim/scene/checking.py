@@ -18,8 +18,9 @@ from ticksim.scene.budget import Budget
 from ticksim.scene.commands import command_lines, read_command
 from ticksim.scene.decoding import collector_paused, decode_scene, entry_label, to_document
 from ticksim.scene.entries import check_cell, check_position, check_tick, check_use
-from ticksim.scene.expectations import check_expect, known_name
+from ticksim.scene.expectations import check_expect
 from ticksim.scene.model import Commands, Placement, Scene, Spawn
+from ticksim.scene.names import known_name
 from ticksim.schematics.placing import placed
 from ticksim.schematics.reading import read_saved
 
@@ -89,13 +90,13 @@ def _checked_rectangle(x0: int, z0: int, x1: int, z1: int) -> tuple[int, int, in
 
 def _check_placement(placement: Placement, budget: Budget, folder: Path) -> None:
     check_cell("at", placement.at, budget.game)
-    path = _named_file(placement.file, folder)
+    path = named_file(placement.file, folder)
     with naming(placement.file):
         budget.admit_build(placed(read_saved(path), budget.game, placement.at))
     placement.file = str(path)
 
 
-def _named_file(text: str, folder: Path) -> Path:
+def named_file(text: str, folder: Path) -> Path:
     """Either kind of slash works everywhere, so that a scene can be shared."""
     return existing_file(folder / text.strip().replace("\\", "/")).resolve()
 
@@ -127,7 +128,7 @@ def _lines_of(commands: Commands, folder: Path) -> tuple[str, str]:
         return commands.text, "line"
     if commands.file is None or commands.text is not None:
         raise InputError("give either 'text' or 'file'")
-    path = _named_file(commands.file, folder)
+    path = named_file(commands.file, folder)
     with naming(commands.file):
         return read_text(path), f"{commands.file}, line"
 

@@ -1,6 +1,8 @@
 """How the commands of each game version spell an entity's tags."""
 
+import logging
 from dataclasses import dataclass
+from functools import cache
 
 from ticksim.errors import InputError
 from ticksim.game.catalogue import Game
@@ -34,7 +36,10 @@ def as_read(tags: Tags, subject: str, game: Game) -> Tags:
     unknown = {"ArmorItems" if dialect.has_components else "equipment"}
     if subject in ("tnt", "tnt_minecart"):
         fuse_tag = game.behaviour.fuse_tag if subject == "tnt" else dialect.minecart_fuse_tag
-        unknown |= {"Fuse", "fuse", "TNTFuse"} - {fuse_tag}
+        other_spellings = {"Fuse", "fuse", "TNTFuse"} - {fuse_tag}
+        unknown |= other_spellings
+        for spelling in sorted(other_spellings & tags.keys()) if fuse_tag not in tags else ():
+            _say_once(f"Game {game.version} ignores {spelling} on {subject}; its tag is {fuse_tag}.")
     if not dialect.converts_numbers and not _is_list_of_doubles(tags.get("Motion", []), game):
         unknown.add("Motion")
     read = {key: value for key, value in tags.items() if key not in unknown}
@@ -48,6 +53,11 @@ def as_read(tags: Tags, subject: str, game: Game) -> Tags:
     if isinstance(read.get("equipment"), dict):
         read["equipment"] = {part: _item_as_read(item, dialect) for part, item in read["equipment"].items()}
     return read
+
+
+@cache
+def _say_once(remark: str) -> None:
+    logging.getLogger(__name__).warning(remark)
 
 
 def _is_list_of_doubles(value: object, game: Game) -> bool:

@@ -109,6 +109,11 @@ def keys_of(entity_type: EntityType) -> Sequence[str]:
 
 @cache
 def _type_and_foreign_keys(text: str, game: Game) -> tuple[EntityType, list[str], "attrgetter[object]"]:
+    if (name := plain_id(text)) not in game.entity_types:
+        if "tnt" in name and "cart" not in name:
+            raise InputError(f"game {game.version} has no entity {name!r}; did you mean 'tnt'?")
+        if name in game.block_names:
+            raise InputError(f'{name} is a block; one that falls is type = "falling_block", block = "{name}"')
     entity_type = game.entity_type(text)
     foreign = [key for key in _OPTIONAL_KEYS if key not in keys_of(entity_type)]
     return entity_type, foreign, attrgetter(*foreign)
@@ -168,7 +173,7 @@ def _check_armor(pieces: list[Armor], game: Game) -> None:
 
 
 def check_blast(blast: Blast, game: Game) -> None:
-    blast.source = plain_id(blast.source)
+    blast.source = plain_id("_".join(blast.source.split()))
     if blast.source not in SOURCES:
         hint = did_you_mean(blast.source, SOURCES) or f"; the sources are {', '.join(SOURCES)}"
         raise InputError(f"unknown source {blast.source!r}{hint}")

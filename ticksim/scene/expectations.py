@@ -1,16 +1,16 @@
 """Checks of `expect` entries: one that could pass without testing anything is an error."""
 
 import math
-from collections.abc import Collection
 from typing import TypeVar, cast
 
 from ticksim import limits
-from ticksim.errors import InputError, did_you_mean
+from ticksim.errors import InputError
 from ticksim.game.catalogue import Game, get_game
 from ticksim.game.items import item_id
 from ticksim.scene.decoding import entry_label
 from ticksim.scene.entries import check_cell, check_position, check_tick, check_vector, plain_state
 from ticksim.scene.model import Expect, Scene, Spawn
+from ticksim.scene.names import numbered_types, subject_name
 
 Corner = TypeVar("Corner", bound=tuple[float, ...])
 
@@ -18,13 +18,6 @@ _OF_AN_ENTITY = ("pos", "motion", "health", "alive", "inside")
 _OF_AN_EXPLOSION = ("exploded_at", "exploded_inside")
 _OF_THE_WORLD = ("block", "intact", "dropped")
 _WITH_TOLERANCE = ("pos", "motion", "health", "exploded_at")
-
-
-def known_name(text: str, names: Collection[str]) -> str:
-    name = text.strip()
-    if name not in names:
-        raise InputError(f"no entity is named {name!r}{did_you_mean(name, names)}")
-    return name
 
 
 def check_expect(expect: Expect, game: Game, named: dict[str, list[Spawn]]) -> None:
@@ -37,8 +30,9 @@ def check_expect(expect: Expect, game: Game, named: dict[str, list[Spawn]]) -> N
         if not expect.games:
             raise InputError("'games' is empty, so this would never be tested")
     if expect.entity is not None:
-        expect.entity = known_name(expect.entity, named)
-        _check_subject(expect, named[expect.entity], game)
+        expect.entity = subject_name(expect.entity, named, game.version)
+        stand_ins = [Spawn(kind, (0, 0, 0)) for kind in numbered_types([expect.entity])]
+        _check_subject(expect, named.get(expect.entity, stand_ins), game)
     _check_numbers(expect)
     if expect.games and game.version not in expect.games:
         game = get_game(expect.games[0])  # it may name blocks and items that this version lacks

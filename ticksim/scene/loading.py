@@ -5,6 +5,7 @@ import os
 import re
 import tomllib
 from collections import Counter
+from contextlib import suppress
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -13,13 +14,13 @@ import msgspec
 
 from ticksim.errors import InputError
 from ticksim.files import AnyPath, existing_file, naming, read_text
-from ticksim.scene.checking import checked_document
+from ticksim.scene.checking import checked_document, named_file
 from ticksim.scene.commands import command_lines, is_relative
 from ticksim.scene.decoding import collector_paused, decode_scene, to_document
 from ticksim.scene.expectations import require_reachable
-from ticksim.scene.model import Scene
+from ticksim.scene.model import Commands, Scene
 from ticksim.schematics.placing import fitting_place, placed
-from ticksim.schematics.reading import is_schematic, read_saved
+from ticksim.schematics.reading import SUFFIXES, is_schematic, read_saved
 
 _TICKS_WITHOUT_SCENE = 200  # time for TNT to be lit, to go off, and for what it throws to follow
 _ORIGIN_WITHOUT_SCENE = (0.5, 64.0, 0.5)
@@ -54,13 +55,33 @@ def load(
             document = _around_schematic(path, None if game is None else decode_scene(chosen).game)
         elif path.suffix.lower() == ".mcfunction":
             document = _around_function(path)
-        else:
+        elif path.suffix.lower() in (".toml", ".json"):
             document = read_document(path)
+        else:
+            with naming(f"read as a scene, since its name ends in none of {', '.join(SUFFIXES)}"):
+                document = read_document(path)
         scene = checked_document(document | chosen, path.parent)
         # Cutting a run short does not make its expectations wrong.
         own_ticks = decode_scene({"ticks": document.get("ticks", Scene().ticks)}).ticks
         require_reachable(msgspec.structs.replace(scene, ticks=max(scene.ticks, own_ticks)))
     return scene
+
+
+def as_scene(source: Scene | AnyPath) -> Scene:
+    """What the tools take: a scene, or whatever `load` does."""
+    return load(source) if isinstance(source, str | os.PathLike) else source
+
+
+def files_of(path_or_name: AnyPath) -> list[Path]:
+    """The file itself and, if it is a scene, the schematics and functions that it names."""
+    path = find_scene(path_or_name)
+    found = [path]
+    with suppress(InputError):
+        scene = decode_scene(read_document(path))
+        functions = [entry.file for entry in scene.commands if isinstance(entry, Commands) and entry.file]
+        for name in (*functions, *(placement.file for placement in scene.schematics)):
+            found.append(named_file(name, path.parent))
+    return found
 
 
 def _around_schematic(path: Path, version: str | None) -> dict[str, Any]:
@@ -120,4 +141,6 @@ def _advice(text: str, error: ValueError) -> str:
         return ""
     if wide := re.search("[，：＝“”‘’【】−\N{NO-BREAK SPACE}\N{IDEOGRAPHIC SPACE}]", line):
         return f" in {line!r}; type {wide[0]!r} as its plain ASCII form"
+    if version := re.match(r"game *= *(\d[\d.]*)", line):
+        return f' in {line!r}; put the version in quotes: game = "{version[1]}"'
     return f" in {line!r}" + ("; write paths with /" if "\\" in line else "")

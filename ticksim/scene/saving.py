@@ -1,5 +1,6 @@
-"""Scenes as TOML, laid out as a person would write it."""
+"""Scenes as JSON, or as TOML that is laid out as a person would write it."""
 
+import json
 import os
 from functools import cache
 from pathlib import Path
@@ -16,11 +17,16 @@ from ticksim.scene.model import Entry, Placement, Scene
 _ALWAYS_WRITTEN = ((Scene, "format"), (Scene, "game"), (Scene, "ticks"), (Placement, "at"))
 
 
+def to_text(scene: Scene, path: Path) -> str:
+    """The text of a scene file, in the language that `load` takes a file of this name to have."""
+    if path.suffix.lower() != ".json":
+        return to_toml(scene, path.parent)
+    return json.dumps(_moved(scene, path.parent), default=_given, ensure_ascii=False, indent=2) + "\n"
+
+
 def to_toml(scene: Scene, folder: AnyPath = ".") -> str:
     """The text of a scene file that is to be saved in `folder`."""
-    scene = checked(scene)
-    for placement in scene.schematics:
-        placement.file = _path_from(Path(folder), Path(placement.file))
+    scene = _moved(scene, Path(folder))
     settings: list[str] = []
     tables: list[str] = []
     for key, value in _given(scene).items():
@@ -32,6 +38,13 @@ def to_toml(scene: Scene, folder: AnyPath = ".") -> str:
         else:
             settings += _pairs({key: value})
     return "\n".join([*settings, *tables, ""])
+
+
+def _moved(scene: Scene, folder: Path) -> Scene:
+    scene = checked(scene)
+    for placement in scene.schematics:
+        placement.file = _path_from(folder, Path(placement.file))
+    return scene
 
 
 def _path_from(folder: Path, file: Path) -> str:

@@ -34,7 +34,7 @@ def read_build(path: AnyPath, game: Game, at: Cell, static: Collection[str] = ()
         if thing.name not in static:
             raise NotSimulatedError(
                 f"{path}: {thing.cause} (at {list(thing.pos)}); to run without it,"
-                f' put static = ["{thing.name}"] in a scene'
+                f' give --static {thing.name}, or put static = ["{thing.name}"] in a scene'
             )
     return replace(build, entities=[spawn for spawn in build.entities if spawn.type not in static])
 

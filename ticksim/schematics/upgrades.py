@@ -24,6 +24,7 @@ _RENAMED = {
     "zombie_pigman": "zombified_piglin",
     "zombie_pigman_spawn_egg": "zombified_piglin_spawn_egg",
 }
+_OLD_NAMES = {new: old for old, new in _RENAMED.items()}
 
 # The data versions from which on a name or a state means what it does today.
 _SMOOTH_SLAB_RENAMED = 1802
@@ -35,6 +36,8 @@ def renamed(text: str, known: Container[str], data_version: int | None) -> str:
     name = plain_id(text)
     if name == "stone_slab" and data_version and data_version < _SMOOTH_SLAB_RENAMED:
         return "smooth_stone_slab"
+    if name not in known and _OLD_NAMES.get(name) in known:
+        return _OLD_NAMES[name]
     return name if name in known else _RENAMED.get(name, name)
 
 

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import zip_longest
 from pathlib import Path
@@ -20,6 +21,10 @@ from ticksim.traces.differences import difference, shown
 from ticksim.traces.reading import Trace
 from ticksim.traces.writing import recording
 from ticksim.wording import command_line
+
+
+class _FailedRunError(Exception):
+    """Ends a recording, so that it does not take the place of the golden trace."""
 
 
 @dataclass(frozen=True)
@@ -41,9 +46,11 @@ class Case:
         frames = _pulsing(checker.ticks(), pulse)
         departure = None
         if golden and self.records:
-            with recording(simulation, golden, Path(self.source).stem) as record:
+            with suppress(_FailedRunError), recording(simulation, golden, Path(self.source).stem) as record:
                 for _ in frames:
                     record()
+                if checker.failures:
+                    raise _FailedRunError
         elif golden:
             departure = _departure(Trace(golden), simulation, frames)
         deque(frames, maxlen=0)  # the expectations are checked to the end
@@ -88,6 +95,7 @@ def cases_of(source: str, games: list[str], update: bool = False) -> list[Case]:
         raise InputError(
             f"{source}: copy a bundled scene with 'ticksim new' before recording its golden trace"
         )
+    games = [game.strip().lower() for game in games]
     chosen = dict.fromkeys(version for game in games for version in (VERSIONS if game == "all" else [game]))
     recorded = golden_games(path)
     cases = []
@@ -95,8 +103,11 @@ def cases_of(source: str, games: list[str], update: bool = False) -> list[Case]:
         scene = load(source, game=game)
         has_golden = update or scene.game in recorded
         cases.append(Case(source, scene, golden_path(path, scene.game) if has_golden else None, update))
-    if recorded and not games and not cases[0].golden:
-        # Changing the scene's version must not switch its test off.
-        cause = f"its golden trace is for game {' and '.join(recorded)}, but the scene is for {scene.game}"
-        raise InputError(f"{source}: {cause}; record one with: {command_line('test', source, '--update')}")
+    # Neither another version in the scene nor one that is asked for may switch its test off.
+    untested = [case.scene.game for case in cases if not case.golden and not (games and case.expectations)]
+    if recorded and untested:
+        cause = f"its golden trace is for game {' and '.join(recorded)}, not for {' or '.join(untested)}"
+        options = (word for game in untested for word in ("--game", game))
+        remedy = command_line("test", source, *options, "--update")
+        raise InputError(f"{source}: {cause}; add [[expect]] entries, or record more with: {remedy}")
     return cases

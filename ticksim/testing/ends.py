@@ -1,7 +1,8 @@
-"""What has become of the named entities of a run."""
+"""What has become of the named and the numbered entities of a run."""
 
 from __future__ import annotations
 
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -9,7 +10,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ticksim.frames import snapshot_of
 from ticksim.scene.model import Vec
+from ticksim.testing.numbering import Numbering
 from ticksim.world.body import Fate
 
 if TYPE_CHECKING:
@@ -43,33 +46,57 @@ class End:
 class Ends:
     """Call `observe` at frame 0 and after each step."""
 
-    def __init__(self, simulation: Simulation) -> None:
+    def __init__(self, simulation: Simulation, numbered_types: Collection[str] = ()) -> None:
+        self.numbering = Numbering(numbered_types)
         self._simulation = simulation
         self._departures: list[tuple[int, NDArray[Any]]] = []
+        self._next_serial = 0
 
     def observe(self) -> None:
-        simulation = self._simulation
-        if simulation.level.world.departed and len(departed := simulation.departed):
-            self._departures.append((simulation.tick, _merged(departed)))
+        simulation, world = self._simulation, self._simulation.level.world
+        if self.numbering.types and world.next_serial != self._next_serial:
+            self._next_serial = world.next_serial
+            self.numbering.observe(simulation.snapshot(), simulation.words)
+        if world.departed:
+            departed, rows = _merged(simulation.departed), world.departed.array
+            if self.numbering.names:
+                numbered = snapshot_of(rows, np.flatnonzero(self._is_numbered(rows)))
+                departed = np.concatenate([departed, numbered])
+            if len(departed):
+                self._departures.append((simulation.tick, departed))
 
     def of(self, name: str | None = None) -> list[End]:
-        """The entities with this name, or with any name, that have appeared so far, in that order."""
-        return self._among(self._departures, name)
+        """The entities with this name, or any of the scene's, that have appeared so far, in that order."""
+        return self._named(self._departures, name)
+
+    def numbered(self) -> list[End]:
+        """All of the numbered types that have appeared so far, in that order."""
+        return self._among(self._departures, self._is_numbered) if self.numbering.names else []
 
     def in_this_frame(self, name: str) -> list[End]:
         """Those that are in the world, or have just left it."""
         latest = [(tick, rows) for tick, rows in self._departures[-1:] if tick == self._simulation.tick]
-        return self._among(latest, name)
+        return self._named(latest, name)
 
-    def _among(self, departures: list[tuple[int, NDArray[Any]]], name: str | None) -> list[End]:
-        simulation, words = self._simulation, self._simulation.words
-        if name is not None and name not in words:
-            return []
-        word = words.index(name or "")
+    def _is_numbered(self, rows: NDArray[Any]) -> NDArray[np.bool_]:
+        return np.fromiter(map(self.numbering.names.__contains__, rows["serial"].tolist()), bool)
+
+    def _named(self, departures: list[tuple[int, NDArray[Any]]], name: str | None) -> list[End]:
+        words, serials = self._simulation.words, self.numbering.serials
+        if name is None:
+            return self._among(departures, lambda rows: rows["name"] != 0)
+        if name in words:
+            return self._among(departures, lambda rows: rows["name"] == words.index(name))
+        return (
+            self._among(departures, lambda rows: rows["serial"] == serials[name]) if name in serials else []
+        )
+
+    def _among(
+        self, departures: list[tuple[int, NDArray[Any]]], choose: Callable[[NDArray[Any]], Any]
+    ) -> list[End]:
         ends: list[End] = []
-        for tick, rows in (*departures, (simulation.tick, simulation.snapshot())):
-            chosen = rows[rows["name"] == word if name else rows["name"] != word]
-            if len(chosen):
+        for tick, rows in (*departures, (self._simulation.tick, self._simulation.snapshot())):
+            if len(chosen := rows[choose(rows)]):
                 ends += map(partial(self._end, tick), *(chosen[key].tolist() for key in _COLUMNS))
         return sorted(ends, key=lambda end: end.serial)
 
@@ -78,7 +105,7 @@ class Ends:
         words = self._simulation.words
         facts = self._simulation.game.entity_types[words[type_]]
         return End(
-            name=words[name],
+            name=words[name] or self.numbering.names[serial],
             type=words[type_],
             id=id_,
             serial=serial,
@@ -95,7 +122,7 @@ class Ends:
 
 def _merged(rows: NDArray[Any]) -> NDArray[Any]:
     """A stack leaves in parts, of which there may be a million. Neighbours that left alike become one row."""
-    if len(rows) == 1:
+    if len(rows) <= 1:
         return rows
     earlier, later = rows[:-1], rows[1:]
     parts = later["serial"] != earlier["serial"] + earlier["count"]

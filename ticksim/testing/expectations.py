@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
+from ticksim.errors import InputError
 from ticksim.scene.decoding import entry_label
 from ticksim.scene.entries import matches
 from ticksim.scene.expectations import require_reachable
 from ticksim.scene.model import Expect, Scene, Vec
+from ticksim.scene.names import numbered_types
 from ticksim.simulation import Simulation
+from ticksim.testing.boxes import EmptyBoxes, gap_to
 from ticksim.testing.ends import End, Ends
 from ticksim.wording import counted, exact
 
@@ -49,11 +52,14 @@ def check(scene: Scene) -> list[Failure]:
 class Checker:
     """Call `observe` at frame 0 and after each step, or let `ticks` do so; then read `failures`."""
 
-    def __init__(self, simulation: Simulation) -> None:
+    def __init__(self, simulation: Simulation, follow: Iterable[str] = ()) -> None:
+        """`follow` are names that `ends` must know beside those of the scene."""
         scene = simulation.scene
         require_reachable(scene)
         self.failures: list[Failure] = []
-        self.ends = Ends(simulation)
+        subjects = [*follow, *(expect.entity for expect in scene.expect if expect.entity)]
+        self.ends = Ends(simulation, numbered_types(subjects))
+        self._empty = EmptyBoxes(simulation, [expect.intact for expect in scene.expect if expect.intact])
         self._simulation = simulation
         self._due: dict[int, list[int]] = defaultdict(list)
         for index, expect in applying(scene).items():
@@ -77,11 +83,15 @@ class Checker:
     def observe(self) -> None:
         simulation, tick = self._simulation, self._simulation.tick
         self.ends.observe()
+        self._empty.observe()
         if self._needs_explosions and simulation.level.world.explosions:
             self._explosions[tick] = simulation.explosions
             self._destroyed[tick] = simulation.destroyed
         for index in self._due.get(tick, ()):
             expect = simulation.scene.expect[index]
+            if expect.intact and expect.intact in self._empty.boxes:
+                cause = f"'intact' would test nothing, as no block has been {_box(expect.intact)}"
+                raise InputError(f"{entry_label('expect', index)}: {cause}")
             self.failures += [
                 Failure(index, when, *miss, expect.about) for when, miss in self._misses(expect)
             ]
@@ -110,7 +120,7 @@ class Checker:
             in_time = {t: rows for t, rows in self._explosions.items() if expect.tick in (None, t)}
             nearest = []
             for tick, rows in in_time.items():
-                gaps = _gap(rows["pos"], box)
+                gaps = gap_to(rows["pos"], box)
                 nearest.append((gaps.min(), tick, rows["pos"][gaps.argmin()].tolist()))
             gap, tick, centre = min(nearest, default=(np.inf, now, None))
             if gap > tolerance:
@@ -121,7 +131,7 @@ class Checker:
             if centre is None:
                 yield end.tick, (f"the explosion of {end.name}", wanted, f"none: {_whereabouts(end)}")
                 return
-            if expect.tick not in (None, end.tick) or _gap(centre, box) > tolerance:
+            if expect.tick not in (None, end.tick) or gap_to(centre, box) > tolerance:
                 when = "" if expect.tick is None else f" in tick {expect.tick}"
                 got = f"at {exact(centre)} in tick {end.tick}"
                 yield end.tick, (f"the explosion of {end.name}", wanted + when, got)
@@ -146,7 +156,7 @@ class Checker:
             if not matches(got, expect.block, simulation.game):
                 yield simulation.tick, (f"the block at {exact(expect.at)}", expect.block, got.text)
         if expect.intact:
-            lost = {tick: cells[_gap(cells, expect.intact) <= 0] for tick, cells in self._destroyed.items()}
+            lost = {tick: cells[gap_to(cells, expect.intact) <= 0] for tick, cells in self._destroyed.items()}
             if number := sum(map(len, lost.values())):
                 tick = next(tick for tick, cells in lost.items() if len(cells))
                 first = min(lost[tick].tolist())
@@ -161,7 +171,7 @@ class Checker:
 def _of_entity(expect: Expect, end: End) -> Iterator[Miss]:
     if expect.alive not in (None, end.alive):
         yield end.name, "alive" if expect.alive else "gone", _whereabouts(end)
-    if expect.inside and (end.fate or _gap(end.pos, expect.inside) > 0):
+    if expect.inside and (end.fate or gap_to(end.pos, expect.inside) > 0):
         yield end.name, _box(expect.inside), _whereabouts(end)
     for key in ("pos", "motion", "health"):
         wanted, got = getattr(expect, key), getattr(end, key)
@@ -175,11 +185,6 @@ def _of_entity(expect: Expect, end: End) -> Iterator[Miss]:
         else:
             found = f"{show(got)}, off by {gap:.3g}"
         yield f"{key} of {end.name}", show(wanted) + _within(expect), found
-
-
-def _gap(points: ArrayLike, box: tuple[ArrayLike, ArrayLike]) -> Any:
-    """How far each point is outside the box on its worst axis; 0 or less if it is inside."""
-    return np.maximum(np.subtract(box[0], points), np.subtract(points, box[1])).max(axis=-1)
 
 
 def _whereabouts(end: End) -> str:

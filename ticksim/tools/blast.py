@@ -82,10 +82,11 @@ def blast(
         power = source
         source = "tnt"
     explosion, facts = retyped(Blast(_CENTRE, power, source)), get_game(game)
+    if explosion.power is not None:
+        limits.require_between("the power", explosion.power, 0.01, limits.POWER)
     entries.check_blast(explosion, facts)
     kind = SOURCES[explosion.source]
     power = kind.power if power is None else power
-    limits.require_between("the power", power, 0.01, limits.POWER)
     power = single(power)
     reach = 2 * power
     for distance in distances:

@@ -53,6 +53,12 @@ class Inspection:
     lacking: list[Located]
     unsimulated: list[Unsimulated]
 
+    @property
+    def likely_start(self) -> Cell | None:
+        """The block to click. A note block is more often a part of the machine than its switch."""
+        choices = [*self.triggers, *self.waiting_pistons]
+        return min(choices, key=lambda one: one.block.startswith("note_block")).at if choices else None
+
 
 def inspect_schematic(path: Path, version: str | None = None) -> Inspection:
     existing_file(path)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.util import find_spec
@@ -10,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from ticksim.errors import InputError, TicksimError
 from ticksim.files import AnyPath, replacing
+from ticksim.wording import EAST_ASIAN_FONTS
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -48,10 +50,13 @@ def check_plot(path: AnyPath) -> str:
 def figure(path: AnyPath, width: float = 9.0, height: float = 4.0) -> Iterator[Figure]:
     """An empty figure, sized in inches, that is saved when the block ends. It needs no display."""
     kind = check_plot(path)
-    from matplotlib import style
+    from matplotlib import font_manager, style
     from matplotlib.figure import Figure
 
-    with style.context(["default", _STYLE]):
+    installed = font_manager.get_font_names()
+    fonts = {"font.family": ["DejaVu Sans", *(name for name in EAST_ASIAN_FONTS if name in installed)]}
+    with style.context(["default", _STYLE, fonts]), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")  # the box in its place says so
         drawing = Figure(figsize=(width, height), dpi=110, layout="constrained")
         yield drawing
         with replacing(path) as file:

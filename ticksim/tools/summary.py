@@ -1,5 +1,7 @@
 """What a run did, in the terms of a cannon designer."""
 
+import heapq
+import math
 from collections import Counter
 from dataclasses import dataclass
 from typing import Any
@@ -7,9 +9,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ticksim.errors import InputError
 from ticksim.scene.model import Vec
+from ticksim.scene.names import numbered_types
 from ticksim.simulation import Simulation
 from ticksim.testing.ends import End, Ends
+
+_MOST_FLIGHTS = 5
 
 
 @dataclass
@@ -24,6 +30,14 @@ class Volley:
 
 
 @dataclass(frozen=True)
+class Flight:
+    """A TNT that the run made."""
+
+    range: float  # from where it was first seen, seen from above
+    end: End
+
+
+@dataclass(frozen=True)
 class Summary:
     game: str
     seed: int
@@ -31,7 +45,11 @@ class Summary:
     explosions: list[Volley]
     destroyed: dict[str, int]  # by block, the most frequent first
     dropped: dict[str, int]
+    block_changes: int
+    last_block_change: int | None  # its tick
     entities: list[End]  # the named ones
+    made_tnt: int
+    farthest: list[Flight]  # of those, a few
     followed: dict[str, list[End]]
 
 
@@ -40,7 +58,9 @@ class Summariser:
 
     def __init__(self, simulation: Simulation, follow: list[str]) -> None:
         self._simulation = simulation
-        self._ends = Ends(simulation)
+        self._ends = Ends(simulation, {"tnt", *numbered_types(follow)})
+        self._changes = 0
+        self._last_change: int | None = None
         self._volleys: list[Volley] = []
         self._destroyed: Counter[str] = Counter()
         self._followed: dict[str, list[End]] = {name: [] for name in follow}
@@ -50,12 +70,19 @@ class Summariser:
         self._ends.observe()
         for name, states in self._followed.items():
             states += self._ends.in_this_frame(name)
+        if changes := len(simulation.level.world.changes):
+            self._changes, self._last_change = self._changes + changes, simulation.tick
         if simulation.level.world.explosions:
             self._volleys += _merged(simulation.explosions, simulation.tick)
             self._destroyed.update(simulation.destroyed_blocks())
 
     def summary(self) -> Summary:
-        scene = self._simulation.scene
+        scene, numbering = self._simulation.scene, self._ends.numbering
+        for name, states in self._followed.items():
+            if not states and name not in scene.names:
+                raise InputError(numbering.absence(name))
+        made = [end for end in self._ends.numbered() if end.type == "tnt"]
+        flights = (Flight(math.dist(numbering.starts[end.name][::2], end.pos[::2]), end) for end in made)
         return Summary(
             game=scene.game,
             seed=scene.seed,
@@ -63,7 +90,11 @@ class Summariser:
             explosions=self._volleys,
             destroyed=dict(self._destroyed.most_common()),
             dropped=dict(self._simulation.dropped.most_common()),
+            block_changes=self._changes,
+            last_block_change=self._last_change,
             entities=self._ends.of(),
+            made_tnt=len(made),
+            farthest=heapq.nlargest(_MOST_FLIGHTS, flights, key=lambda flight: flight.range),
             followed=self._followed,
         )
 

@@ -13,10 +13,8 @@ _COLUMNS = ("id", "name", "type", "x", "y", "z", "vx", "vy", "vz", *_DETAILS)
 
 def write_trajectories(frames: Iterable[Frame], path: str | Path, names: Iterable[str] = ()) -> None:
     """`names` are those that the frames will hold."""
-    # Excel reads UTF-8 only after a byte-order mark, and some scripts trip over one.
-    mark = "" if all(name.isascii() for name in names) else "\N{BYTE ORDER MARK}"
     rows = (_row(frame["tick"], entity) for frame in frames for entity in frame["entities"])
-    write_csv(path, (f"{mark}tick", *_COLUMNS), rows, are_inert=True)
+    write_csv(path, ("tick", *_COLUMNS), rows, names=names, are_inert=True)
 
 
 def _row(tick: int, entity: dict[str, Any]) -> tuple[object, ...]:

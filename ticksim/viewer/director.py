@@ -49,8 +49,10 @@ class Director:
             tick = min(max(still.tick, first), last)  # when it is gone, stay where it was last
             rows = still.entities if tick == still.tick else recording.moment(tick).entities
             rows = rows[rows["name"] == recording.words.index(self.following)]
+        elif isinstance(self.following, str):
+            rows = holding(still.entities, recording.numbering.serials.get(self.following, -1))
         else:
-            rows = holding(still.entities, self.following if isinstance(self.following, int) else -1)
+            rows = holding(still.entities, -1 if self.following is None else self.following)
         if len(rows):
             self._camera.centre = middles(rows[0])
             self._camera.slice_through(self._camera.centre)

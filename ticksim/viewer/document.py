@@ -10,7 +10,6 @@ from msgspec.structs import replace
 
 from ticksim.errors import InputError
 from ticksim.files import write_text
-from ticksim.game.blocks import Cell
 from ticksim.scene.checking import checked
 from ticksim.scene.loading import bundled_scenes, find_scene, load
 from ticksim.scene.model import Expect, Fill, Scene, Spawn, Use
@@ -32,15 +31,7 @@ class Extension:
     ticks: int
 
 
-@dataclass(frozen=True)
-class Nudge:
-    """A block put into an empty cell and taken out again, which updates its neighbours."""
-
-    at: Cell
-    tick: int
-
-
-Edit: TypeAlias = Fill | Spawn | Use | Nudge | Removal | Extension
+Edit: TypeAlias = Fill | Spawn | Use | Removal | Extension
 
 
 class Document:
@@ -64,7 +55,7 @@ class Document:
 
     @property
     def unsaved(self) -> bool:
-        builds = any(not isinstance(edit, Use | Nudge | Extension) for edit in self.edits)
+        builds = any(not isinstance(edit, Use | Extension) for edit in self.edits)
         return builds and self.edits != self._saved
 
     def changed_on_disk(self) -> bool:
@@ -147,13 +138,11 @@ def _edited(base: Scene, edits: list[Edit]) -> Scene:
                 scene.entities.append(edit)
             case Use():
                 scene.uses.append(edit)
-            case Nudge():
-                scene.blocks += [Fill(block, at=edit.at, tick=edit.tick) for block in ("glass", "air")]
             case Removal() if edit.spawn in scene.entities:
                 scene.entities.remove(edit.spawn)
             case Extension():
                 scene.ticks += edit.ticks
-        if isinstance(edit, Spawn | Use | Nudge):
+        if isinstance(edit, Spawn | Use):
             scene.ticks = max(scene.ticks, edit.tick + _TIME_TO_ACT)
     names = {spawn.name for spawn in scene.entities}
     scene.watch = scene.watch and [name for name in scene.watch if name in names]
@@ -161,7 +150,7 @@ def _edited(base: Scene, edits: list[Edit]) -> Scene:
     scene.expect = [
         replace(expect, tick=base.ticks) if _is_about_the_end(expect) and scene.ticks > base.ticks else expect
         for expect in scene.expect
-        if expect.entity is None or expect.entity in names
+        if expect.entity in names or expect.entity not in base.names
     ]
     return checked(scene)
 

@@ -6,7 +6,7 @@ from ticksim.game.sides import DOWN, EAST, NORTH, SOUTH, UP, WEST, beside
 from ticksim.scene.model import Fill, Spawn, Use
 from ticksim.systems.blocks.survey import is_piston, is_usable
 from ticksim.viewer.actions import select
-from ticksim.viewer.document import Edit, Extension, Nudge, Removal
+from ticksim.viewer.document import Edit, Extension, Removal
 from ticksim.viewer.state import Prompt, Tool, Viewer
 from ticksim.viewer.steps import Rows
 
@@ -15,7 +15,7 @@ MORE_TICKS = 200
 
 def _apply(viewer: Viewer, edit: Edit) -> None:
     viewer.document.edit(edit)
-    if viewer.still and isinstance(edit, Use | Nudge | Extension):
+    if viewer.still and isinstance(edit, Use | Extension):
         viewer.director.watch_firing(viewer.still.recording)
     else:
         viewer.director.hold()
@@ -45,15 +45,8 @@ def use(viewer: Viewer, cell: Cell) -> None:
     assert viewer.still
     terrain, tick = viewer.still.recording.terrain, viewer.still.tick
     state = terrain.block(cell)
-    if is_usable(state):
+    if is_usable(state) or is_piston(state):
         _apply(viewer, Use(cell, tick))
-    elif is_piston(state):
-        around = (beside(cell, side) for side in (UP, DOWN, WEST, EAST, NORTH, SOUTH))
-        free = next((place for place in around if terrain.block(place).air), None)
-        if free is None:
-            raise InputError("This piston has no free side from which to update it.")
-        _apply(viewer, Nudge(free, max(tick, 1)))  # the blocks of tick 0 update nothing
-        viewer.tell("Updated the piston, by placing a block beside it and taking it away.")
     else:
         raise InputError(f"Clicking {state.name} does nothing. Try a button, lever, note block or piston.")
     viewer.playback.playing, viewer.playback.focus = True, None

@@ -41,7 +41,8 @@ class Pictures:
         self._viewer, self._recording = viewer, viewer.runs.shown
         self._screen = Screen(Controls(viewer))
         self._surface = pygame.Surface(viewer.size, 0, 32)
-        if isinstance(name := viewer.director.following, str) and name not in self._recording.lifetimes:
+        names = {*self._recording.lifetimes, *self._recording.numbering.serials}
+        if isinstance(name := viewer.director.following, str) and name not in names:
             raise InputError(f"--follow: no entity named {name!r} appears in the run")
 
     def write_png(self, path: Path, tick: int | None, explosion: int | None) -> int:

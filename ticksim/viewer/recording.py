@@ -11,6 +11,7 @@ from ticksim.errors import TicksimError
 from ticksim.game.catalogue import get_game
 from ticksim.scene.model import Scene
 from ticksim.systems.blocks.survey import SWITCHES
+from ticksim.testing.numbering import Numbering
 from ticksim.viewer.growing import Growing
 from ticksim.viewer.steps import EXPLOSION, STRIDE, Moment, Opening, Rows, Step
 from ticksim.viewer.terrain import Terrain
@@ -36,6 +37,7 @@ class Recording:
         self.busy_ticks = Growing(np.zeros((0, 2), np.int64))  # each with its number of explosions
         self.strides = Growing(np.zeros(0, STRIDE))
         self.lifetimes: dict[str, tuple[int, int]] = {}  # the first and the last tick of each name
+        self.numbering = Numbering(("tnt", "falling_block"))  # items are too many to keep
         # Samples of where things happen, for the camera.
         self.visited = Growing(np.zeros(0, _LANDMARK))
         self.changed = Growing(np.zeros((0, 3)))
@@ -72,6 +74,7 @@ class Recording:
             self.busy_ticks.extend(np.array([(self.last_tick, len(step.explosions))]))
         self.strides.extend(step.strides)
         entities = step.moment.entities
+        self.numbering.observe(entities, self.words)
         for name in map(self.words.__getitem__, set(entities["name"].tolist()) - {0}):
             self.lifetimes[name] = self.lifetimes.get(name, (self.last_tick,))[0], self.last_tick
         places = entities["pos"][:: len(entities) // _LANDMARKS_A_TICK + 1]

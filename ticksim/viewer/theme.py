@@ -10,9 +10,9 @@ import pygame
 from pygame import Rect, Surface
 
 from ticksim.viewer.colours import TEXT, Colour
+from ticksim.wording import EAST_ASIAN_FONTS
 
 Point: TypeAlias = tuple[int, int]
-_EAST_ASIAN_FONTS = "microsoftyahei,pingfangsc,hiraginosansgb,notosanscjksc,notosanscjkjp,wenquanyimicrohei"
 
 
 class Face(Enum):
@@ -33,7 +33,7 @@ def _font_for(text: str, face: Face) -> pygame.font.Font:
 def _font(face: Face, is_east_asian: bool) -> pygame.font.Font:
     pygame.font.init()
     name, size = face.value
-    if is_east_asian and (path := pygame.font.match_font(_EAST_ASIAN_FONTS)):  # too large to bundle
+    if is_east_asian and (path := pygame.font.match_font(EAST_ASIAN_FONTS)):
         return pygame.font.Font(path, max(size, 12))
     return pygame.font.Font(BytesIO((files("ticksim.viewer") / "data" / name).read_bytes()), size)
 

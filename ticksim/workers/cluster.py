@@ -23,6 +23,8 @@ class Cluster:
             self._client = Client(address, timeout=_PATIENCE, set_as_default=False)
         except (OSError, ValueError) as error:
             raise InputError(f"no Dask scheduler answers at {address}: {error}") from None
+        if not self._client.nthreads():
+            logging.getLogger(__name__).warning("Waiting %d seconds for a worker to join.", 3 * _PATIENCE)
         try:
             self._client.wait_for_workers(1, timeout=3 * _PATIENCE)
         except TimeoutError:

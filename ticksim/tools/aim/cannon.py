@@ -9,8 +9,8 @@ from msgspec.structs import replace
 
 from ticksim.errors import InputError
 from ticksim.scene.checking import checked
-from ticksim.scene.expectations import known_name
 from ticksim.scene.model import DEFAULT_FUSE, Blast, Scene, Spawn
+from ticksim.scene.names import known_name
 
 Counts: TypeAlias = tuple[int, ...]  # by stack
 
@@ -60,6 +60,7 @@ class Cannon:
     names: tuple[str, ...]  # of the stacks
     max_tnt: Counts
     layouts: tuple[Layout, ...]
+    projectile: str = PROJECTILE  # as the user named it
 
 
 def _explosion_tick(stack: Spawn | Blast) -> int:
@@ -72,6 +73,8 @@ def cannon_of(scene: Scene, projectile: str | None, stacks: Sequence[str]) -> Ca
     scene = checked(scene)
     entries = Counter(spawn.name for spawn in scene.entities)
     named = {spawn.name: spawn for spawn in scene.entities if spawn.name}
+    if not named:
+        raise InputError("aim needs a scene whose projectile and stacks of TNT are named entities")
     projectile = known_name(projectile, named) if projectile else _likely_projectile(named)
     tnt = [name for name, spawn in named.items() if spawn.type == "tnt" and name != projectile]
     names = tuple(dict.fromkeys(known_name(name, named) for name in stacks or tnt))
@@ -95,7 +98,7 @@ def cannon_of(scene: Scene, projectile: str | None, stacks: Sequence[str]) -> Ca
     named[projectile].name = PROJECTILE
     scene.watch, scene.expect = [PROJECTILE], []  # the expectations were of other counts
     layout = Layout(scene, tuple(named[name] for name in names))
-    return Cannon(names, (_USUAL_MAX_TNT,) * len(names), (layout,))
+    return Cannon(names, (_USUAL_MAX_TNT,) * len(names), (layout,), projectile)
 
 
 def _likely_projectile(named: dict[str, Spawn]) -> str:

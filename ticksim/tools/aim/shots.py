@@ -1,18 +1,23 @@
 """The answers: counts, where they send the projectile, and a scene that shows it."""
 
+import re
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from msgspec.structs import replace
 
+from ticksim.errors import InputError
 from ticksim.files import AnyPath, write_text
-from ticksim.scene.loading import bundled_scenes, load
+from ticksim.scene.loading import bundled_scenes, load, read_document
 from ticksim.scene.model import Expect, Scene, Vec
-from ticksim.scene.saving import to_toml
+from ticksim.scene.saving import to_text
 from ticksim.tools.aim.cannon import PROJECTILE, Cannon, cannon_of
 from ticksim.tools.aim.flight import Flight
 from ticksim.tools.aim.goal import Goal
+
+_OWN_ABOUT = re.compile(r"A shot \w+ with .* misses .* by .*")
 
 
 @dataclass(frozen=True)
@@ -27,6 +32,7 @@ class Shot:
     lag: float | None  # predicted seconds, if shots were ranked by them
     is_exhaustive: bool  # the search left out no shot that the limits allow
     scene: Scene = field(repr=False)
+    projectile: str  # its name in the cannon
 
     @property
     def tnt(self) -> int:
@@ -47,7 +53,17 @@ class Shot:
         }
 
     def save(self, path: AnyPath) -> None:
-        write_text(path, to_toml(self.scene, Path(path).parent))
+        """As JSON if the name ends in .json, and else as TOML. It replaces nothing but an earlier shot."""
+        path = Path(path)
+        if path.is_file() and path.stat().st_size and not _is_saved_shot(path):
+            raise InputError(f"{path} exists already, and is no shot that aim saved; choose another name")
+        write_text(path, to_text(self.scene, path))
+
+
+def _is_saved_shot(path: Path) -> bool:
+    with suppress(InputError):
+        return bool(_OWN_ABOUT.fullmatch(str(read_document(path).get("about"))))
+    return False
 
 
 def shot_of(flight: Flight, cannon: Cannon, goal: Goal, is_exhaustive: bool) -> Shot:
@@ -63,7 +79,7 @@ def shot_of(flight: Flight, cannon: Cannon, goal: Goal, is_exhaustive: bool) -> 
         expect=[Expect(entity=PROJECTILE, alive=False) if fate else Expect(entity=PROJECTILE, pos=pos)],
     )
     lag = _predicted_lag(flight, scene) if goal.rank == "lag" else None
-    return Shot(counts, direction, tick, pos, flight.miss, lag, is_exhaustive, scene)
+    return Shot(counts, direction, tick, pos, flight.miss, lag, is_exhaustive, scene, cannon.projectile)
 
 
 def _compass(start: Vec, end: Vec) -> str:

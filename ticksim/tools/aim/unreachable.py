@@ -27,9 +27,16 @@ def _reasons(search: Search) -> list[str]:
         return [f"the last stack explodes in tick {launch:,}, after --max-ticks"]
     idle, pushed = (state_at(layout, (count,) * len(goal.max_tnt), launch) for count in (0, 1))
     if idle == pushed:
+        subject, remedy = f"the projectile {search.cannon.projectile!r}", "--projectile chooses another"
         if idle.fate:
-            return [f"the projectile is gone ({idle.fate}) in tick {idle.tick:,}, before the stacks push it"]
-        return [f"the projectile, at {rounded(idle.pos)}, is out of range of the stacks or hidden from them"]
+            return [
+                f"{subject} is gone ({idle.fate}) in tick {idle.tick:,}, before the stacks push it",
+                remedy,
+            ]
+        return [
+            f"{subject}, at {rounded(idle.pos)}, is out of range of the stacks or hidden from them",
+            remedy,
+        ]
     if search.flights:
         return [_nearest(search, min(search.flights.values(), key=lambda flight: flight.miss))]
     return list(_remedies(search)) or ["the stacks cannot push the projectile that way, or that far"]
@@ -52,11 +59,10 @@ def _remedies(search: Search) -> Iterator[str]:
     more_tnt = (MOST_TNT,) * len(goal.max_tnt)
     void = get_game(search.cannon.layouts[0].scene.game).behaviour.void_y
     any_height = replace(cheapest, min_height=void, max_height=math.inf)
-    heights = f"y from {goal.min_height:g}" + (f" to {goal.max_height:g}" * math.isfinite(goal.max_height))
     single = {
-        f"more TNT than {max(goal.max_tnt):,} a stack (--max-tnt)": replace(cheapest, max_tnt=more_tnt),
+        f"more than {max(goal.max_tnt):,} TNT in a stack (--max-tnt)": replace(cheapest, max_tnt=more_tnt),
         f"more ticks than {goal.max_ticks:,} (--max-ticks)": replace(cheapest, max_ticks=MOST_TICKS),
-        f"another height than {heights} (--min-height, --max-height)": replace(any_height, rank="miss"),
+        "any height allowed (--min-height, --max-height)": replace(any_height, rank="miss"),
         "a greater miss (--max-miss)": replace(goal, rank="miss", max_miss=MOST_MISS),
     }
     unlimited = replace(any_height, max_tnt=more_tnt, max_ticks=MOST_TICKS)

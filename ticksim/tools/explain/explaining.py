@@ -4,11 +4,13 @@ from dataclasses import dataclass, replace
 from itertools import accumulate, islice
 
 from ticksim.errors import InputError
+from ticksim.files import AnyPath
 from ticksim.limits import require_between
 from ticksim.progress import Advance, unheeded
 from ticksim.scene.checking import checked
-from ticksim.scene.expectations import known_name
+from ticksim.scene.loading import as_scene
 from ticksim.scene.model import Scene
+from ticksim.scene.names import numbered_types, subject_name
 from ticksim.simulation import Simulation
 from ticksim.testing.ends import End, Ends
 from ticksim.tools.explain.story import Event, Story
@@ -25,7 +27,7 @@ class Explanation:
 
 
 def explain(
-    scene: Scene,
+    scene: Scene | AnyPath,
     name: str,
     *,
     tick: int | None = None,
@@ -36,26 +38,31 @@ def explain(
 
     `advance(1)` is called after each frame.
     """
-    scene = checked(scene)
-    name = known_name(name, scene.names)
+    scene = checked(as_scene(scene))
+    name = subject_name(name, scene.names, scene.game)
     last_tick = scene.ticks if tick is None else tick
     require_between("the tick", last_tick, 0, scene.ticks)
-    members, first_tick = _arrival(scene, name, member)
+    members = sum(spawn.count for spawn in scene.entities if spawn.name == name) if name in scene.names else 1
+    if not members:
+        raise InputError(f"the count of {name!r} is 0")
+    require_between(f"the member of {name!r}", member, 1, members)
+    first_tick, serial = (
+        _find_named(scene, name, member) if name in scene.names else _find_numbered(scene, name)
+    )
     if first_tick > last_tick:
         raise InputError(f"{name!r} appears only in tick {first_tick}")
 
-    serial = _serial_of(scene, name, member, first_tick)
     simulation = Simulation(scene, Log(moves=True, pushes=True, serial=serial))
-    story, ends = Story(simulation), Ends(simulation)
+    story, ends = Story(simulation), Ends(simulation, numbered_types([name]))
     for now in simulation.ticks():
         if tick is None or now == tick:
             story.read()
         else:
             simulation.log.take()
         advance(1)
+        ends.observe()
         if simulation.level.world.departed:
-            ends.observe()
-            gone = simulation.departed
+            gone = simulation.level.world.departed.array
             if ((gone["serial"] <= serial) & (serial < gone["serial"] + gone["count"])).any():
                 break
         if now == last_tick:
@@ -65,19 +72,23 @@ def explain(
     return Explanation(name, member, members, story.events, end)
 
 
-def _arrival(scene: Scene, name: str, member: int) -> tuple[int, int]:
-    """How many entities have this name, and the tick in which one of them appears."""
+def _find_numbered(scene: Scene, name: str) -> tuple[int, int]:
+    simulation = Simulation(scene)
+    ends = Ends(simulation, numbered_types([name]))
+    for now in simulation.ticks():
+        ends.observe()
+        if name in ends.numbering.serials:
+            return now, ends.numbering.serials[name]
+    raise InputError(ends.numbering.absence(name))
+
+
+def _find_named(scene: Scene, name: str, member: int) -> tuple[int, int]:
+    """The tick in which it appears, and its serial, which only a run up to that tick tells."""
     spawns = sorted((spawn for spawn in scene.entities if spawn.name == name), key=lambda spawn: spawn.tick)
-    members = sum(spawn.count for spawn in spawns)
-    if not members:
-        raise InputError(f"the count of {name!r} is 0")
-    require_between(f"the member of {name!r}", member, 1, members)
     so_far = accumulate(spawn.count for spawn in spawns)
-    return members, next(spawn.tick for spawn, count in zip(spawns, so_far, strict=True) if count >= member)
-
-
-def _serial_of(scene: Scene, name: str, member: int, first_tick: int) -> int:
-    """The world numbers its own entities too, so only a run up to that tick tells."""
+    first_tick = next(spawn.tick for spawn, count in zip(spawns, so_far, strict=True) if count >= member)
+    if first_tick > scene.ticks:
+        raise InputError(f"{name!r} appears only in tick {first_tick}")
     simulation = Simulation(scene)
     ends = Ends(simulation)
     for now in simulation.ticks():
@@ -85,4 +96,4 @@ def _serial_of(scene: Scene, name: str, member: int, first_tick: int) -> int:
         if now == first_tick:
             break
     serials = (serial for end in ends.of(name) for serial in range(end.serial, end.serial + end.count))
-    return next(islice(serials, member - 1, None))
+    return first_tick, next(islice(serials, member - 1, None))

@@ -9,8 +9,10 @@ from typing import Any
 import numpy as np
 
 from ticksim.errors import InputError
+from ticksim.files import AnyPath
 from ticksim.limits import require_between
 from ticksim.progress import Advance, unheeded
+from ticksim.scene.loading import as_scene
 from ticksim.scene.model import Scene, Vec
 from ticksim.tools.lag.counting import KINDS_OF_WORK, RECORDED_CHUNKS, Counts, Numbers, count_work
 
@@ -102,17 +104,18 @@ class Prediction:
 
 
 def predict(
-    scene: Scene, *, scale: float = 1.0, loaded: int = RECORDED_CHUNKS, advance: Advance = unheeded
+    scene: Scene | AnyPath, *, scale: float = 1.0, loaded: int = RECORDED_CHUNKS, advance: Advance = unheeded
 ) -> Prediction:
     """The cost of a scene on a server `scale` times as slow as the one that was timed.
 
     `loaded` chunks are loaded on each side of an entity's own. `advance(1)` is called after each frame.
     """
     require_between("the scale", scale, 0.001, 1000)
+    scene = as_scene(scene)
     return Prediction(scene.game, count_work(scene, loaded, advance), scale)
 
 
-def calibrate(scene: Scene, longest_tick_seconds: float, *, loaded: int = RECORDED_CHUNKS) -> float:
+def calibrate(scene: Scene | AnyPath, longest_tick_seconds: float, *, loaded: int = RECORDED_CHUNKS) -> float:
     """The `scale` of a server on which the longest tick of this scene took that long."""
     predicted = predict(scene, loaded=loaded).longest_tick_seconds
     if predicted < TICK_SECONDS:

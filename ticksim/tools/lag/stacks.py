@@ -8,10 +8,12 @@ from msgspec.structs import replace
 
 from ticksim import limits
 from ticksim.errors import InputError
+from ticksim.files import AnyPath
 from ticksim.progress import Advance, unheeded
 from ticksim.scene.checking import checked
-from ticksim.scene.expectations import known_name
+from ticksim.scene.loading import as_scene
 from ticksim.scene.model import Scene
+from ticksim.scene.names import known_name
 from ticksim.tools.lag.counting import RECORDED_CHUNKS
 from ticksim.tools.lag.prediction import predict
 
@@ -52,7 +54,7 @@ def _stack_name(scene: Scene, text: str) -> str:
 
 
 def map_stacks(
-    scene: Scene,
+    scene: Scene | AnyPath,
     first: str,
     second: str,
     most: int = LARGEST_STACK,
@@ -62,7 +64,7 @@ def map_stacks(
     advance: Advance = unheeded,
 ) -> StackMap:
     """Predict with each of two named stacks at sizes from 0 to `most`. `advance(1)` follows each run."""
-    scene = checked(scene)
+    scene = checked(as_scene(scene))
     first, second, sizes = _stack_name(scene, first), _stack_name(scene, second), sizes_up_to(most)
     if first == second:
         raise InputError(f"both stacks are {first!r}; name two")

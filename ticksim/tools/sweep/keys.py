@@ -1,5 +1,6 @@
 """Keys such as `shot.fuse` or `blocks.2.at.y`, and the places in a scene that they stand for."""
 
+import re
 from collections.abc import Sequence
 from typing import Any, TypeAlias
 
@@ -7,6 +8,7 @@ from msgspec import Struct
 
 from ticksim.errors import InputError, did_you_mean
 from ticksim.scene.model import Scene, Spawn
+from ticksim.wording import block_name
 
 Route: TypeAlias = tuple[str | int, ...]  # through a scene's tables and lists
 
@@ -44,6 +46,8 @@ def _route(steps: Sequence[str], holder: Any) -> Route:
         if step not in fields:
             hint = did_you_mean(step, fields) or f"; the keys are {', '.join(fields)}"
             raise InputError(f"unknown key {step!r}{hint}")
+        if step == "block" and len(rest) == 1 and getattr(holder, step):
+            return step, rest[0]  # a property of the block
         return step, *_route(rest, getattr(holder, fields[step]))
     if isinstance(holder, dict):
         return step, *_route(rest, holder.get(step))
@@ -62,9 +66,16 @@ def with_value(holder: Any, route: Route, value: Any) -> Any:
     """A copy in which what lies on the route has become plain tables and lists, ready to be checked."""
     if not route:
         return value
+    if isinstance(holder, str):
+        return _with_property(holder, str(route[0]), value)
     if isinstance(holder, Struct):
         fields = zip(holder.__struct_encode_fields__, holder.__struct_fields__, strict=True)
         holder = {key: getattr(holder, name) for key, name in fields}
     copy: Any = dict(holder) if isinstance(holder, dict) else list(holder)
     copy[route[0]] = with_value(copy[route[0]], route[1:], value) if route[1:] else value
     return copy
+
+
+def _with_property(state: str, key: str, value: object) -> str:
+    properties = dict(re.findall(r"(\w+)=([^,\]]*)", state)) | {key: str(value).lower()}
+    return f"{block_name(state)}[{','.join(map('='.join, properties.items()))}]"

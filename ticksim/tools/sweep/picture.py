@@ -116,7 +116,7 @@ def _draw_chances(part: SubFigure, result: Sweep, broken: Counter[Cell], layers:
                 chances[z - zs.start, x - xs.start] = -100
         extent = (xs.start, xs.stop, zs.stop, zs.start)
         image = axes.imshow(chances, colours, Normalize(0, 100), extent=extent, interpolation="none")
-        axes.set(title=f"y = {y}", xlabel="x", ylabel="z")
+        axes.set(title=f"y = {y}", xlabel="x" if y in layers[-columns:] else "", ylabel="z")
         axes.locator_params(integer=True, nbins=5)
     for axes in panes[len(layers) :]:
         axes.set_axis_off()

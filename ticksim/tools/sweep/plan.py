@@ -2,7 +2,7 @@
 
 import hashlib
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from importlib.metadata import version
 from itertools import permutations
@@ -16,6 +16,7 @@ from ticksim.scene.checking import checked, checked_document
 from ticksim.scene.decoding import to_document
 from ticksim.scene.expectations import require_reachable
 from ticksim.scene.model import Scene
+from ticksim.scene.names import subject_name
 from ticksim.tools.sweep.keys import Route, routes_of, with_value
 from ticksim.tools.sweep.values import MOST_VARIANTS, parse_values
 
@@ -38,6 +39,7 @@ class Plan:
     axes: list[Axis]
     seeds: int
     names: list[str]  # of the entities that have columns
+    shot: str | None = None  # if the user chose it
     builds: dict[str, bytes] = field(default_factory=dict)  # the schematics, which other machines lack
     version: str = field(default_factory=lambda: version("ticksim"))
 
@@ -66,7 +68,7 @@ class Plan:
 
     def fingerprint(self) -> str:
         """Differs between any two plans that could give different rows."""
-        digest = hashlib.sha256(repr((self.version, self.scene, self.axes, self.seeds)).encode())
+        digest = hashlib.sha256(repr((self.version, self.scene, self.axes, self.seeds, self.names)).encode())
         for content in self.builds.values():
             digest.update(content)
         return digest.hexdigest()[:12]
@@ -76,17 +78,22 @@ def label(values: Mapping[str, Any]) -> str:
     return ", ".join(f"{key}={value}" for key, value in values.items())
 
 
-def make_plan(scene: Scene, seeds: int, vary: Mapping[str, Iterable[Any] | str]) -> Plan:
+def make_plan(
+    scene: Scene, seeds: int, vary: Mapping[str, Iterable[Any] | str], follow: Sequence[str] = ()
+) -> Plan:
     """Checks every variant, so that no sweep stops halfway for a wrong value."""
     scene = checked(scene)
     require_between("the number of seeds", seeds, 1, MOST_RUNS)
     require_between("the last seed", scene.seed + seeds - 1, -(2**63), 2**63 - 1)
-    names = list(dict.fromkeys(scene.watch or scene.names))
+    followed = [subject_name(name, scene.names, scene.game) for name in follow]
+    numbered = [e.entity for e in scene.expect if e.entity and e.entity not in scene.names]
+    names = list(dict.fromkeys([*(scene.watch or scene.names), *numbered, *followed]))
     if len(names) > _MOST_NAMES:
         raise InputError(
             f"a row has room for {_MOST_NAMES} named entities, not {len(names):,}; list some in 'watch'"
         )
-    plan = Plan(scene, [_axis(key.strip(), values, scene) for key, values in vary.items()], seeds, names)
+    axes = [_axis(key.strip(), values, scene) for key, values in vary.items()]
+    plan = Plan(scene, axes, seeds, names, next(iter(followed), None))
     for one, other in permutations(plan.axes, 2):
         if any(inner[: len(outer)] == outer for outer in one.routes for inner in other.routes):
             raise InputError(f"{one.key} and {other.key} would both set the same value")
@@ -106,6 +113,7 @@ def make_plan(scene: Scene, seeds: int, vary: Mapping[str, Iterable[Any] | str])
 def _axis(key: str, given: Iterable[Any] | str, scene: Scene) -> Axis:
     with naming(f"cannot vary {key}"):
         routes = routes_of(key, scene)
+        given = given if isinstance(given, Iterable) else [given]
         values = parse_values(given) if isinstance(given, str) else to_document({"all": list(given)})["all"]
         if not values:
             raise InputError("it has no values")

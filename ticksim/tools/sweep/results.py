@@ -1,5 +1,6 @@
 """What a sweep found: its rows, and the figures of each variant."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -79,12 +80,21 @@ class Sweep:
 
     @cached_property
     def shot(self) -> str | None:
-        """The name that is most likely the shot's: that which scatters most, if none says so."""
-        widest: dict[str, float] = {}
-        for variant in self.variants:
-            for name, scatter in variant.scatter.items():
-                widest[name] = max(widest.get(name, 0.0), round(scatter.radius_95, 6))
-        return max(widest, key=lambda name: (name in ("shot", "pearl"), widest[name]), default=None)
+        """The name that is most likely the shot's: if none says so, what scatters most or goes farthest."""
+        starts = {spawn.name: spawn.pos for spawn in self.plan.scene.entities}
+        scores = [
+            (
+                (
+                    name in ("shot", "pearl"),
+                    round(ends.radius_95, 6),
+                    math.dist(starts.get(name, ends.mean), ends.mean),
+                ),
+                name,
+            )
+            for variant in self.variants
+            for name, ends in variant.scatter.items()
+        ]
+        return self.plan.shot or (max(scores, key=lambda score: score[0])[1] if scores else None)
 
     def runs_of(self, variant: int) -> list[Run]:
         return self.runs[variant * self.plan.seeds : (variant + 1) * self.plan.seeds]

@@ -1,7 +1,7 @@
 """A sweep from start to end."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Any
@@ -10,7 +10,7 @@ from ticksim.files import AnyPath, write_csv
 from ticksim.game.blocks import Cell
 from ticksim.limits import require_between
 from ticksim.progress import Progress, silently
-from ticksim.scene.loading import load
+from ticksim.scene.loading import as_scene
 from ticksim.scene.model import Scene
 from ticksim.tools.sweep.batch import Batch, Run
 from ticksim.tools.sweep.journal import journal, journal_path
@@ -27,6 +27,7 @@ def sweep(
     seeds: int = 100,
     *,
     vary: Mapping[str, Iterable[Any] | str] | None = None,
+    follow: Sequence[str] = (),
     out: AnyPath | None = None,
     jobs: int | None = None,
     cluster: str | None = None,
@@ -34,10 +35,11 @@ def sweep(
 ) -> Sweep:
     """Run a scene with `seeds` seeds from its own upwards, for every combination of the values in `vary`.
 
+    The first of `follow`, such as "tnt:3", is taken as the shot, and each of them gets columns.
     The work goes to `jobs` processes, by default one for each core, or to the Dask scheduler at `cluster`.
     With `out` the rows are written there as CSV, and the same call takes up a sweep that was interrupted.
     """
-    plan = make_plan(scene if isinstance(scene, Scene) else load(scene), seeds, vary or {})
+    plan = make_plan(as_scene(scene), seeds, vary or {}, [follow] if isinstance(follow, str) else follow)
     jobs = usable_cores() if jobs is None else jobs
     require_between("the number of jobs", jobs, 1, _MOST_JOBS)
     kept_in = None if out is None else journal_path(Path(out), plan)

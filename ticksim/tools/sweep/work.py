@@ -60,7 +60,7 @@ def _run(scene: Scene, names: list[str], broken: Counter[Cell]) -> Run:
     from ticksim.testing.expectations import Checker, applying
 
     simulation, run = Simulation(scene), Run()
-    checker, world = Checker(simulation), simulation.level.world
+    checker, world = Checker(simulation, names), simulation.level.world
     cells: set[Cell] = set()
     for tick in checker.ticks():
         if count := len(world.explosions):
@@ -70,7 +70,8 @@ def _run(scene: Scene, names: list[str], broken: Counter[Cell]) -> Run:
     run.checked = bool(applying(simulation.scene))
     run.failed = sorted({failure.index + 1 for failure in checker.failures if failure.index is not None})
     run.destroyed = len(cells)
-    ends = {end.name: (end.pos, end.tick, end.fate or "present") for end in checker.ends.of()}
+    known = checker.ends.numbered() + checker.ends.of()
+    ends = {end.name: (end.pos, end.tick, end.fate or "present") for end in known}
     run.ends = [ends.get(name) for name in names]
     broken.update(cells)
     return run

@@ -1,0 +1,94 @@
+"""Every command takes a build, and sets it off, in the same way."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from ticksim.cli import main
+from ticksim.scene import dialects
+from ticksim.scene.loading import load
+from ticksim.scene.model import Use
+
+pytestmark = pytest.mark.usefixtures("in_empty_folder")
+
+CLICK = ("--use", "1", "64", "0")
+
+
+def build(*blocks):
+    """A row of blocks along x."""
+    palette = ", ".join(blocks)
+    cells = ", ".join(f"{{pos: [{x}, 0, 0], state: {x}}}" for x in range(len(blocks)))
+    size = f"[{len(blocks)}, 1, 1]"
+    Path("b.snbt").write_text(f"{{DataVersion: 3465, size: {size}, palette: [{palette}], blocks: [{cells}]}}")
+    return "b.snbt"
+
+
+@pytest.fixture
+def waiting_piston():
+    return build('{Name: "redstone_block"}', '{Name: "piston", Properties: {facing: "east"}}')
+
+
+@pytest.mark.parametrize(
+    "command", ["run", "view", "render", "explain", "lag", "sweep", "diff", "aim", "export", "new"]
+)
+def test_the_options_are_shared(cli, command):
+    text = cli(command, "--help")
+    assert all(f"--{option} " in text for option in ("game", "seed", "ticks", "use", "static"))
+
+
+@pytest.mark.parametrize("command", ["run", "lag", "diff --seed 1", "sweep --seeds 1 --jobs 1"])
+def test_a_build_that_nothing_sets_off_is_pointed_out(capsys, waiting_piston, command):
+    for click in ((), CLICK):
+        assert main([*command.split(), waiting_piston, "--ticks", "5", *click]) == 0
+        assert capsys.readouterr().err.count("Nothing was clicked") == (0 if click else 1)
+
+
+def test_a_click_starts_a_waiting_piston(cli, waiting_piston):
+    assert "Try: ticksim run b.snbt --use 1 64 0" in cli("inspect", waiting_piston)
+    assert json.loads(cli("run", waiting_piston, "--json"))["block_changes"] == 0
+    assert "Block changes: 6, the last in tick 4" in cli("run", waiting_piston, *CLICK)
+
+
+def test_new_knows_where_to_click(cli, waiting_piston):
+    cli("new", waiting_piston)
+    assert "# at = [1, 64, 0]" in Path("b.toml").read_text()
+    cli("new", waiting_piston, "c.toml", *CLICK)
+    assert load("c.toml").uses == [Use((1, 64, 0), 1)]
+
+
+def test_a_refusal_names_the_option_that_lifts_it(cli):
+    sensor = build('{Name: "tnt"}', '{Name: "lever", Properties: {face: "floor"}}', '{Name: "sculk_sensor"}')
+    assert "--static sculk_sensor" in cli("lag", sensor, *CLICK, exits=2)
+    cli("lag", sensor, *CLICK, "--static", "sculk_sensor")
+
+
+def test_a_newer_block_gets_its_older_name(cli):
+    assert json.loads(cli("inspect", build('{Name: "iron_chain"}'), "--json"))["blocks"] == {"chain": 1}
+
+
+def test_an_entry_after_the_end_is_pointed_out(cli):
+    assert "ends before 1 entry of the scene; the last is of tick 45" in cli(
+        "run", "water_cannon", "--ticks", 44
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "hint"),
+    [
+        ("a.toml", "game = 1.20.1", 'game = "1.20.1"'),
+        ("a.toml", 'entities = [{type = "sand", pos = [0, 0, 0]}]', "falling_block"),
+        ("a.toml", 'entities = [{type = "primed_tnt", pos = [0, 0, 0]}]', "did you mean 'tnt'"),
+        ("no_suffix", "{size: [1, 1, 1]}", ".litematic"),
+    ],
+)
+def test_likely_slips_get_a_hint(cli, name, text, hint):
+    Path(name).write_text(text)
+    assert hint in cli("run", name, exits=2)
+
+
+def test_another_versions_fuse_is_pointed_out(caplog):
+    dialects._say_once.cache_clear()
+    Path("a.mcfunction").write_text("summon tnt 0 64 0 {TNTFuse:2}")
+    assert load("a.mcfunction").entities[0].fuse == 80
+    assert "ignores TNTFuse on tnt; its tag is fuse" in caplog.text

@@ -1,0 +1,86 @@
+"""The options of every command that takes a scene or a schematic."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import wraps
+from inspect import Parameter, signature
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from ticksim.cli.common import ANY_VERSION, note
+from ticksim.errors import InputError
+from ticksim.wording import command_line
+
+if TYPE_CHECKING:
+    from ticksim.scene.model import Scene
+
+
+@dataclass(frozen=True)
+class SceneOptions:
+    game: Annotated[
+        str | None, typer.Option(metavar="VERSION", help=f"{ANY_VERSION}, not the scene's own.")
+    ] = None
+    seed: Annotated[int | None, typer.Option(metavar="N", help="This seed, not the scene's own.")] = None
+    ticks: Annotated[
+        int | None, typer.Option(metavar="N", help="This many ticks, not the scene's own number.")
+    ] = None
+    use: Annotated[
+        list[tuple[int, int, int]] | None,
+        typer.Option(metavar="X Y Z", help="Click this block in tick 1. It may be repeated."),
+    ] = None
+    static: Annotated[
+        list[str] | None,
+        typer.Option(metavar="BLOCK", help="A block that never acts, such as hopper. It may be repeated."),
+    ] = None
+
+    def given(self, but: str = "") -> str:
+        """Those that the user gave, for a message."""
+        return ", ".join(f"--{key}" for key, value in vars(self).items() if value is not None and key != but)
+
+    def load(self, source: str) -> "Scene":
+        from ticksim.game.catalogue import get_game
+        from ticksim.scene.entries import check_cell
+        from ticksim.scene.loading import load
+        from ticksim.scene.model import Use
+        from ticksim.traces.format import is_trace
+
+        if is_trace(source):
+            replay = command_line("view", source)
+            raise InputError(f"{source} is a trace, not a scene; to replay it: {replay}")
+        scene = load(source, game=self.game, seed=self.seed, ticks=self.ticks)
+        scene.static += self.static or []
+        for cell in self.use or ():
+            check_cell("--use", cell, get_game(scene.game))
+            scene.uses.append(Use(cell, tick=min(1, scene.ticks)))
+        return scene
+
+    def note_if_unclicked(self, source: str) -> None:
+        """A build that nothing sets off does nothing, and any verdict on it would mislead."""
+        from ticksim.schematics.reading import is_schematic
+
+        if is_schematic(Path(source)) and not self.use:
+            note(f"Nothing was clicked. --use X Y Z clicks a block; see: {command_line('inspect', source)}")
+
+
+def with_scene_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Spells a command's parameter `options` out for Typer. One that it declares itself stays its own."""
+    own = signature(command, eval_str=True)
+    shared = {
+        key: one for key, one in signature(SceneOptions).parameters.items() if key not in own.parameters
+    }
+
+    @wraps(command)
+    def spelled_out(**arguments: Any) -> None:
+        options = SceneOptions(**{key: arguments.pop(key) for key in shared})
+        command(options=options, **arguments)
+
+    parameters = [
+        parameter.replace(kind=Parameter.KEYWORD_ONLY)
+        for key, parameter in {**own.parameters, **shared}.items()
+        if key != "options"
+    ]
+    spelled_out.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    vars(spelled_out)["__signature__"] = own.replace(parameters=parameters)
+    return spelled_out
