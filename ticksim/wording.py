@@ -8,7 +8,7 @@ from collections.abc import Iterable
 # For names in pictures. They are too large to bundle, and most systems have one.
 EAST_ASIAN_FONTS = (
     *("Microsoft YaHei", "PingFang SC", "Hiragino Sans GB"),
-    *("Noto Sans CJK SC", "Noto Sans CJK JP", "WenQuanYi Micro Hei"),
+    *("Noto Sans CJK SC", "Noto Sans CJK JP", "WenQuanYi Micro Hei", "Droid Sans Fallback"),
 )
 
 

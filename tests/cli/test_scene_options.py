@@ -50,6 +50,11 @@ def test_a_click_starts_a_waiting_piston(cli, waiting_piston):
     assert "Block changes: 6, the last in tick 4" in cli("run", waiting_piston, *CLICK)
 
 
+def test_all_waiting_pistons_are_to_be_clicked(cli):
+    piston = '{Name: "piston", Properties: {facing: "up"}}'
+    assert "--use 0 64 0 --use 2 64 0" in cli("inspect", build(piston, '{Name: "redstone_block"}', piston))
+
+
 def test_new_knows_where_to_click(cli, waiting_piston):
     cli("new", waiting_piston)
     assert "# at = [1, 64, 0]" in Path("b.toml").read_text()

@@ -34,9 +34,7 @@ def inspect(
         return
     _print_contents(file, found)
     _print_places("Can be clicked", _by_name(found.triggers))
-    _print_places(
-        "Powered but not extended; --use updates one, which starts it", _by_name(found.waiting_pistons)
-    )
+    _print_places("Powered but not extended; a --use on each starts them", _by_name(found.waiting_pistons))
     _print_places(
         "Not simulated; a run stops if one has to act, unless it is static", _by_name(found.lacking)
     )
@@ -46,7 +44,7 @@ def inspect(
     )
     if found.likely_start or found.unsimulated:
         version = ("--game", game) if game else ()
-        click = ("--use", *found.likely_start) if found.likely_start else ()
+        click = (word for cell in found.likely_start for word in ("--use", *cell))
         refused = sorted({thing.name for thing in found.unsimulated})
         static = (word for name in refused for word in ("--static", name))
         say(f"\nTry: {command_line('run', file, *version, *click, *static)}")

@@ -13,11 +13,9 @@ from ticksim.errors import InputError
 from ticksim.wording import command_line, exact
 
 _HOW_TO_FIRE = """
-# To set the build off, click a button or a lever. 'ticksim inspect' lists them with their positions.
-# [[uses]]
-# at = {}
-# tick = 1
+# To set the build off, click a button, lever or piston. 'ticksim inspect' lists them.
 """
+_CLICK = "# [[uses]]\n# at = {}\n# tick = 1\n"
 
 
 @with_scene_options
@@ -55,7 +53,7 @@ def new(
     if is_toml and is_schematic(original) and not scene.uses:
         from ticksim.tools.inspection import inspect_schematic
 
-        start = inspect_schematic(original, scene.game).likely_start
-        text += _HOW_TO_FIRE.format(exact(start or scene.schematics[0].at))
+        cells = inspect_schematic(original, scene.game).likely_start or [scene.schematics[0].at]
+        text += _HOW_TO_FIRE + "".join(_CLICK.format(exact(cell)) for cell in cells)
     write_text(target, text)
     say(f"Wrote {target}, for game {scene.game}. Try: {command_line('run', target)}")

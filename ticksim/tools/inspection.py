@@ -22,6 +22,8 @@ from ticksim.world.context import EsperWorld
 if TYPE_CHECKING:
     from ticksim.world.level import Level
 
+_MOST_CLICKS = 8
+
 
 @dataclass(frozen=True)
 class Located:
@@ -54,10 +56,11 @@ class Inspection:
     unsimulated: list[Unsimulated]
 
     @property
-    def likely_start(self) -> Cell | None:
-        """The block to click. A note block is more often a part of the machine than its switch."""
-        choices = [*self.triggers, *self.waiting_pistons]
-        return min(choices, key=lambda one: one.block.startswith("note_block")).at if choices else None
+    def likely_start(self) -> list[Cell]:
+        """What to click: one switch or else, as a missile needs, all waiting pistons in the same tick."""
+        # A note block is more often a part of the machine than its switch.
+        switches = sorted(self.triggers, key=lambda one: one.block.startswith("note_block"))
+        return [one.at for one in switches[:1] or self.waiting_pistons[:_MOST_CLICKS]]
 
 
 def inspect_schematic(path: Path, version: str | None = None) -> Inspection:

@@ -55,6 +55,8 @@ def _entity(viewer: Viewer, still: Still) -> Section:
     row, following = rows[0], viewer.director.following is not None
     lines: list[Line] = [Link("Follow", "F", ACCENT, actions.follow, following)]
     lines.append(Value("type", words[row["type"]], gap=True))
+    if number := still.recording.numbering.names.get(int(row["serial"])):
+        lines.append(Value("known as", number))
     if row["item"]:
         amount = f" ×{row['item_count']}" if row["kind"] == Kind.ITEM else ""
         lines.append(Value("item" if amount else "block", words[row["item"]] + amount))

@@ -2,7 +2,6 @@
 
 from ticksim.errors import InputError
 from ticksim.game.blocks import Cell
-from ticksim.game.sides import DOWN, EAST, NORTH, SOUTH, UP, WEST, beside
 from ticksim.scene.model import Fill, Spawn, Use
 from ticksim.systems.blocks.survey import is_piston, is_usable
 from ticksim.viewer.actions import select
@@ -49,7 +48,10 @@ def use(viewer: Viewer, cell: Cell) -> None:
         _apply(viewer, Use(cell, tick))
     else:
         raise InputError(f"Clicking {state.name} does nothing. Try a button, lever, note block or piston.")
-    viewer.playback.playing, viewer.playback.focus = True, None
+    if is_piston(state) and not viewer.playback.playing:  # a missile may need several in the same tick
+        viewer.tell("Updated the piston. Update others in this tick, or press Space.")
+    else:
+        viewer.playback.playing, viewer.playback.focus = True, None
 
 
 def remove_entity(viewer: Viewer, row: Rows) -> None:

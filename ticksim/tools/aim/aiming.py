@@ -1,5 +1,6 @@
 """From a cannon and a target to the best shots."""
 
+import logging
 import math
 from collections.abc import Sequence
 from contextlib import nullcontext
@@ -92,6 +93,11 @@ def _read(
             if path.suffix.lower() == ".json" and is_settings(document := read_document(path)):
                 if projectile or stacks:
                     raise InputError("a settings file has no projectile or stack to choose")
+                if game is None:
+                    remark = (
+                        "A settings file names no game version, so this is for %s; --game chooses another."
+                    )
+                    logging.getLogger(__name__).warning(remark, DEFAULT_VERSION)
                 return cannon_in(document, get_game(game or DEFAULT_VERSION).version, at, pick)
         scene = load(source, game=game)
     with nullcontext() if isinstance(source, Scene) else naming(source):
