@@ -144,11 +144,12 @@ def test_a_lost_scheduler_is_explained_and_the_sweep_resumes(on_one_core, tmp_pa
     assert outcome(tmp_path, jobs=1) == on_one_core
 
 
-def test_a_cluster_with_no_workers_or_no_scheduler_is_explained(monkeypatch):
+def test_a_cluster_with_no_workers_or_no_scheduler_is_explained(monkeypatch, caplog):
     monkeypatch.setattr(cluster, "_PATIENCE", 0.2)
     with loopback_cluster(0) as started:
         address = started.scheduler_address
         with pytest.raises(TicksimError, match="has no workers"):
             sweep("water_cannon", 2, cluster=address)
+    assert "for a worker to join" in caplog.text
     with pytest.raises(InputError, match="no Dask scheduler answers"):
         sweep("water_cannon", 2, cluster=address)
