@@ -49,7 +49,7 @@ def scenes() -> dict[str, Scene]:
     mountain = Fill("stone", from_=(0, 0, 0), to=(399, 62, 399))
     lone = Spawn("tnt", (200.5, 64.0, 200.5), name="shot", fuse=30_000)
     stack = Spawn("tnt", (200.5, 80.0, 200.5), (0.3, 0.1, 0.2), name="stack", count=5000)
-    keys = {"rules": Rules(do_tile_drops=False), "expect": [Expect(intact=((0, 0, 0), (9, 9, 9)))]}
+    keys = {"rules": Rules(do_tile_drops=False), "expect": [Expect(intact=((0, 58, 0), (1, 58, 1)))]}
     return {
         "water_cannon": load("water_cannon"),
         "2,000 TNT": Scene(ticks=80, blocks=[ground], entities=rain, **keys),

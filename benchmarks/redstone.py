@@ -1,6 +1,6 @@
 """Ticks a second of redstone machines: python benchmarks/redstone.py [SCENE...]
 
-Without arguments it times the bundled cannons three machines that never rest, and a hundred TNT that go off
+Without arguments it times the bundled cannons, three machines that never rest, and a hundred TNT that go off
 in blocks with behaviour.
 """
 

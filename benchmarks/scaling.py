@@ -66,8 +66,9 @@ def main():
     for what, small, large in (
         ("one stack of 10,000 and of 100,000", stacks(10_000), stacks(100_000)),
         ("2,000 and 20,000 TNT at the same density", field(2_000), field(20_000)),
+        ("5,000 and 50,000 TNT at the same density", field(5_000), field(50_000)),
     ):
-        one, ten = (min(milliseconds(scene) for _ in range(5)) for scene in (small, large))
+        one, ten = (min(milliseconds(scene) for _ in range(7)) for scene in (small, large))
         print(f"{what}: {one:.0f} and {ten:.0f} ms, {ten / one:.1f} times")
     for name in LARGE:
         subprocess.run([sys.executable, __file__, name], check=True)

@@ -22,6 +22,7 @@ from ticksim.world.roster import release_row, remove, split_off_first, stamp_tur
 from ticksim.world.state import World
 
 _NEEDS_ROOM = -1
+_LONGEST_RUN = 512  # so that its rows stay in the processor's cache from one system to the next
 
 
 @compiled
@@ -67,7 +68,7 @@ def _plan_run(world: World, is_first: bool, batches: bool) -> int:
             if not is_present(body):
                 release_row(world, body)
             continue
-        if must_wait_for(body, contents):
+        if must_wait_for(body, contents) or len(world.run) == _LONGEST_RUN:
             break
         body.farthest_move = farthest_move(world, body)
         role = role_of(world, body, run_move) if batches else Role.ALONE.value

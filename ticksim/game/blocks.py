@@ -48,7 +48,9 @@ class BlockType:
         """The state with the chosen property values, and the default ones for the rest."""
         for key, value in chosen.items():
             if key not in self.properties:
-                hint = did_you_mean(key, self.properties)
+                hint = (
+                    did_you_mean(key, self.properties) or f"; it has {', '.join(self.properties) or 'none'}"
+                )
                 raise InputError(f"{self.name} has no property {key!r}{hint}")
             if value not in self.properties[key]:
                 allowed = ", ".join(self.properties[key])

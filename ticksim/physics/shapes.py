@@ -5,7 +5,7 @@ from ticksim.game.blocks import Cell
 from ticksim.game.entities import PUSHABLE, VEHICLES, Kind, Trait
 from ticksim.game.versions import single
 from ticksim.world.body import Body
-from ticksim.world.facts import CUBE, EMPTY, SHAPED, SNOW_CRUST, VARYING, Facts, Is
+from ticksim.world.facts import CUBE, EMPTY, SHAPED, SNOW_CRUST, VARYING, Facts, Is, Layer
 from ticksim.world.geometry import (
     EPSILON,
     Box,
@@ -17,10 +17,11 @@ from ticksim.world.geometry import (
     grown,
     offset,
     overlap,
+    section_of,
     share_volume,
     shifted,
 )
-from ticksim.world.grid import facts_at, find_cells
+from ticksim.world.grid import facts_at, find_cells, is_in_layer, section_at, state_in
 from ticksim.world.lookup import find_bodies_in_order
 from ticksim.world.state import World
 
@@ -45,7 +46,10 @@ def shape_of(world: World, body: Body, facts: Facts, y: int) -> int:
 
 @compiled
 def shape_at(world: World, body: Body, cell: Cell) -> int:
-    return shape_of(world, body, facts_at(world, cell), cell[1])
+    section = section_at(world, section_of(cell))
+    if is_in_layer(world, section, cell, Layer.CUBE):  # whoever found the cell has just read this word
+        return CUBE
+    return shape_of(world, body, world.facts[state_in(world, section, cell)], cell[1])
 
 
 @compiled

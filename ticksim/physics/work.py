@@ -99,7 +99,7 @@ def _entities_in(world: World, tally: Tally, section: Cell) -> int:
         while slot != 0:
             body = world.bodies[slot]
             census.entities += body.count * (body.section == key and is_present(body))
-            slot = body.next_in_section
+            slot = world.links[slot].next
     return census.entities
 
 

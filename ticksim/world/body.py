@@ -40,7 +40,6 @@ class Body(Record):
     # What a search for entities reads comes first, to share a cache line.
     box: Box
     section: int
-    next_in_section: Int32
     kind: Int32
 
     pos: Vec
@@ -93,7 +92,6 @@ class Body(Record):
     exposure: float
     exposure_epoch: int  # `exposure` holds while this equals World.epoch
 
-    previous_in_section: Int32
     entity: Int32  # esper's; 0 until the tick ends, for a row that a kernel made
     entered_section: int
     id: Int32  # among the scene's own entities; -1 for one that the world made

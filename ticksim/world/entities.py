@@ -65,6 +65,7 @@ class Entities:
         world.departed.reserve(rows)
         world.explosions.reserve(SPARE_EXPLOSIONS)
         if rows > self._room:
+            world.links.extend_with_zeros(rows - self._room)
             self._room = rows
             for table in (world.run, world.found, world.solids):
                 table.reserve(rows)

@@ -47,6 +47,11 @@ def state_in(world: World, section: Section, cell: Cell) -> int:
 
 
 @compiled
+def is_in_layer(world: World, section: Section, cell: Cell, layer: int) -> bool:
+    return world.rows[row_in(section, cell[1], cell[2])] & layer << (cell[0] & 15) != 0
+
+
+@compiled
 def state_at(world: World, cell: Cell) -> int:
     return state_in(world, section_at(world, section_of(cell)), cell)
 

@@ -38,9 +38,9 @@ def bucket_of(key: int) -> int:
 def file_under(world: World, body: Body, key: int) -> None:
     bucket = bucket_of(key)
     body.section = key
-    body.previous_in_section = 0
-    body.next_in_section = world.buckets[bucket]
-    world.bodies[body.next_in_section].previous_in_section = body.slot
+    link = world.links[body.slot]
+    link.previous, link.next = 0, world.buckets[bucket]
+    world.links[link.next].previous = body.slot
     world.buckets[bucket] = body.slot
 
 
@@ -48,11 +48,12 @@ def file_under(world: World, body: Body, key: int) -> None:
 def unfile(world: World, body: Body) -> None:
     if body.section == UNFILED:
         return
-    world.bodies[body.next_in_section].previous_in_section = body.previous_in_section
-    if body.previous_in_section == 0:
-        world.buckets[bucket_of(body.section)] = body.next_in_section
+    link = world.links[body.slot]
+    world.links[link.next].previous = link.previous
+    if link.previous == 0:
+        world.buckets[bucket_of(body.section)] = link.next
     else:
-        world.bodies[body.previous_in_section].next_in_section = body.next_in_section
+        world.links[link.previous].next = link.next
     body.section = UNFILED
 
 
@@ -86,7 +87,7 @@ def find_bodies(world: World, box: Box, kinds: int) -> int:
                     world.found.append(slot)  # and taken back if it is not wanted: that needs no branch
                     is_wanted = (body.section == key) & (body.kind & kinds != 0) & overlap(body.box, box)
                     world.found.truncate(len(world.found) - 1 + is_wanted)
-                    slot = body.next_in_section
+                    slot = world.links[slot].next
     return len(world.found)
 
 

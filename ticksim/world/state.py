@@ -20,6 +20,13 @@ class Section(Record):
     occupied: Span  # by blocks, now or earlier
 
 
+class Link(Record):
+    """A row's place in its section's chain. Apart from the rows, so that a long chain is quick to walk."""
+
+    next: Int32
+    previous: Int32
+
+
 class Change(Record):
     cell: Cell
     before: int
@@ -86,6 +93,7 @@ class World(Store):
     prototypes: Table[Body]
     armor: Table[Piece]
     buckets: Table[Int32]  # by section hash: the first of a chain of rows
+    links: Table[Link]  # by row
     free_row: int
     rows_present: int
     kinds_present: int  # that were ever here
