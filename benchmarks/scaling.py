@@ -63,6 +63,8 @@ def seconds_for(*arguments, **settings):
 
 
 def main():
+    for name in LARGE:  # first, since a child inherits its parent's peak
+        subprocess.run([sys.executable, __file__, name], check=True)
     for what, small, large in (
         ("one stack of 10,000 and of 100,000", stacks(10_000), stacks(100_000)),
         ("2,000 and 20,000 TNT at the same density", field(2_000), field(20_000)),
@@ -70,8 +72,6 @@ def main():
     ):
         one, ten = (min(milliseconds(scene) for _ in range(7)) for scene in (small, large))
         print(f"{what}: {one:.0f} and {ten:.0f} ms, {ten / one:.1f} times")
-    for name in LARGE:
-        subprocess.run([sys.executable, __file__, name], check=True)
     with tempfile.TemporaryDirectory() as empty:
         print(f"first run of water_cannon: {seconds_for('run', 'water_cannon', TICKSIM_CACHE=empty):.1f} s")
 

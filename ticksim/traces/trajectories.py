@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+import msgspec
+
 from ticksim.files import inert, write_csv
 from ticksim.traces.format import Frame
 
@@ -19,4 +21,5 @@ def write_trajectories(frames: Iterable[Frame], path: str | Path, names: Iterabl
 
 def _row(tick: int, entity: dict[str, Any]) -> tuple[object, ...]:
     who = entity.get("id"), inert(entity.get("name")), entity["type"]
-    return tick, *who, *entity["pos"], *entity["motion"], *map(entity.get, _DETAILS)
+    numbers = msgspec.json.encode(entity["pos"] + entity["motion"])  # several times quicker than repr
+    return tick, *who, *numbers[1:-1].decode().split(","), *map(entity.get, _DETAILS)
