@@ -1,5 +1,7 @@
 """Fixtures for the tests of any command."""
 
+import re
+
 import pytest
 
 from ticksim.cli import main
@@ -18,6 +20,7 @@ def cli(capsys):
         code = main([str(word) for word in words])
         output = capsys.readouterr()
         assert code == exits, output
-        return output.err if exits == 2 else output.out
+        # Whichever test first needs a kernel hears of its compilation.
+        return re.sub(r"ticksim: compiling .*\n", "", output.err) if exits == 2 else output.out
 
     return cli
