@@ -6,6 +6,7 @@ but for "...", must be among what the `sh` block before it printed.
 """
 
 import itertools
+import os
 import re
 import shlex
 import sys
@@ -44,7 +45,7 @@ def run_command(line, monkeypatch, capsys):
     assert code == (int(wanted[1]) if wanted else 0), f"{line}\n{output.out}{output.err}"
     if target:
         Path(target).write_text(output.out, encoding="utf-8")
-    return output.out.splitlines()
+    return output.out.replace(os.sep, "/").splitlines()
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
