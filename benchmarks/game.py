@@ -11,9 +11,9 @@ from statistics import median
 from time import perf_counter
 
 import ticksim
+from ticksim.game.versions import VERSIONS
 
 SCENES = Path(__file__).parent.parent / "tests" / "cases" / "bench"
-VERSIONS = ("1.16.5", "1.20.1", "26.1")
 RUNS = 7
 TARGETS = {
     "single_stack_5120": 1000,

@@ -56,6 +56,11 @@ _WATER = absorption(SOFT_BELOW)
 
 
 @compiled
+def _spares_hard_blocks(explosion: Explosion) -> bool:
+    return is_ordinary(explosion) and starting_strength(explosion.power, LARGEST_SINGLE_DRAW) <= _WATER
+
+
+@compiled
 def _cells_at_stake(world: World, explosion: Explosion) -> Span:
     """A span around all the cells that this explosion might select to any effect."""
     centre, strongest = cell_of(explosion.pos), starting_strength(explosion.power, LARGEST_SINGLE_DRAW)
@@ -63,7 +68,7 @@ def _cells_at_stake(world: World, explosion: Explosion) -> Span:
     is_idle = not (explosion.breaks_blocks or explosion.fire or explosion.is_wind)
     if is_outside or is_idle or strongest <= absorbed(world, explosion, facts_at(world, centre), centre):
         return NO_CELLS
-    if not is_ordinary(explosion) or strongest > _WATER:
+    if not _spares_hard_blocks(explosion):
         return Span(world.occupied.lo, offset(world.occupied.hi, 0, 1, 0))
     reach = grown(Box(explosion.pos, explosion.pos), most_samples(explosion.power) * STEP)
     return extent_of(world, Layer.SOFT, cells_of(reach))
@@ -73,9 +78,12 @@ def _cells_at_stake(world: World, explosion: Explosion) -> Span:
 def _strength_needed(world: World, explosion: Explosion, cells: Span) -> float:
     """No weaker ray breaks any block at stake, even through air alone. Worth asking in a hollow."""
     centre = explosion.pos
-    spares_hard = is_ordinary(explosion) and starting_strength(explosion.power, LARGEST_SINGLE_DRAW) <= _WATER
     nearby = cells_of(grown(Box(centre, centre), explosion.power / 2))
-    if not spares_hard or volume(cells) > ROOM_FOR_CELLS or may_hold(world, Layer.SOFT, nearby):
+    if (
+        not _spares_hard_blocks(explosion)
+        or volume(cells) > ROOM_FOR_CELLS
+        or may_hold(world, Layer.SOFT, nearby)
+    ):
         return 0.0
     least = math.inf
     for index in range(find_cells(world, Layer.SOFT, cells)):

@@ -61,8 +61,8 @@ class _Change(Struct, gc=False):
     block: str
 
 
-def snapshot_of(bodies: NDArray[Any], slots: NDArray[np.intp] | slice) -> NDArray[Any]:
-    chosen = bodies[slots] if isinstance(slots, slice) else bodies.take(slots)
+def snapshot_of(bodies: NDArray[Any], slots: NDArray[np.intp]) -> NDArray[Any]:
+    chosen = bodies.take(slots)
     snapshot = np.zeros(len(chosen), SNAPSHOT)
     for name in SNAPSHOT.names or () if len(chosen) else ():
         snapshot[name] = chosen["box"][name] if name in ("lo", "hi") else chosen[name]

@@ -1,7 +1,7 @@
 """Rules of the game that no recording here reaches, and scenes that strain the kernels' tables."""
 
 import pytest
-from support.rigs import GAMES, flips, is_on, rig, wait
+from support.rigs import every_game, flips, is_on, rig, wait
 
 from ticksim import Blast, Chunks, Fill, NotSimulatedError, Rules, Scene, Simulation, Spawn
 
@@ -37,14 +37,14 @@ def test_a_mob_freezes_in_powder_snow(game):
     assert sim.entity("pig").health == 9
 
 
-@pytest.mark.parametrize("game", GAMES)
+@every_game
 def test_sand_presses_the_plate_that_it_breaks_on(game):
     sand = Spawn("falling_block", (0.5, 64.5, 0.5), (0, -1, 0))
     sim = rig({PLATE: "oak_pressure_plate"}, game, entities=[sand], rules=Rules(do_entity_drops=False))
     assert flips(sim, PLATE, "powered", 30) == [1, 21]
 
 
-@pytest.mark.parametrize("game", GAMES)
+@every_game
 def test_tnt_presses_a_plate_before_it_explodes(game):
     blocks = {PLATE: "oak_pressure_plate", (1, 64, 0): "tnt"}
     sim = rig(blocks, game, entities=[Spawn("tnt", (0.5, 64, 0.5), fuse=1)])
@@ -60,7 +60,7 @@ def test_a_pearl_presses_a_plate_where_its_turn_began(game):
     assert is_on(sim, PLATE)
 
 
-@pytest.mark.parametrize("game", GAMES)
+@every_game
 def test_a_crystal_that_a_piston_shoves_into_a_cactus_explodes_in_that_tick(game):
     blocks = {(0, 64, 0): "piston[facing=east]", (3, 63, 0): "sand", (3, 64, 0): "cactus"}
     sim = rig(blocks, game, entities=[Spawn("end_crystal", (2.0, 64, 0.5))])
@@ -77,7 +77,7 @@ def test_tnt_does_not_catch_fire_and_so_melts_no_snow(game):
     assert sim.entity("tnt").body.is_stuck
 
 
-@pytest.mark.parametrize("game", GAMES)
+@every_game
 def test_a_current_pushes_a_shoved_player_by_its_mean_flow(game):
     blocks = {(0, 64, 0): "piston[facing=east]", (2, 64, 0): "water[level=7]", (2, 64, 1): "water[level=6]"}
     sim = rig(blocks, game, entities=[Spawn("player", (1.3, 64, 0.5), (0.1, 0, 0), name="player")])
@@ -118,7 +118,7 @@ def test_a_crowd_passes_through_a_static_portal():
     assert len(crowd_in_a_portal(static=["nether_portal"]).run().snapshot()) == CROWD
 
 
-@pytest.mark.parametrize("game", GAMES)
+@every_game
 def test_a_fast_mob_steps_up_on_a_wide_floor(game):
     floor = Fill("stone", from_=(-1, 63, -1), to=(120, 63, 120))
     pig = Spawn("pig", (0.5, 64, 0.5), name="pig")

@@ -1,10 +1,14 @@
 """Small worlds for the tests of block systems."""
 
+import pytest
+
 from ticksim.game.versions import VERSIONS
 from ticksim.scene.model import Fill, Rules, Scene
 from ticksim.simulation import Simulation
 
 GAMES = list(VERSIONS)
+every_game = pytest.mark.parametrize("game", GAMES)
+LEVER = "lever[face=floor]"
 FLOOR = Fill("stone", from_=(-12, 63, -12), to=(12, 63, 12))
 
 

@@ -125,8 +125,7 @@ def lane_scan(move: Move, axis: int) -> Scan:
 @compiled
 def floor_scan(world: World, move: Move) -> Scan:
     """The search for the supporting block, in a thin sheet under a move that ended on the ground."""
-    lo, hi = shifted(move.box, move.allowed)
-    return _scan_past(world, sheet_under(Box(lo, hi), SUPPORT_DEPTH), math.inf)
+    return _scan_past(world, sheet_under(shifted(move.box, move.allowed), SUPPORT_DEPTH), math.inf)
 
 
 @compiled

@@ -7,20 +7,13 @@ import numpy as np
 
 from ticksim.game.blocks import BlockState
 from ticksim.game.catalogue import Game
+from ticksim.game.sides import BY_NAME, STEPS
 from ticksim.schematics.build import Region
 from ticksim.schematics.upgrades import SIDES, dust_outline
 
 Look: TypeAlias = Callable[..., BlockState]  # the block that is these steps away: look("east", "up")
 Rule: TypeAlias = Callable[[BlockState, Look], BlockState]
 
-_STEPS = {  # as (y, z, x), in the order of the bits of BlockState.sturdy
-    "down": (-1, 0, 0),
-    "up": (1, 0, 0),
-    "north": (0, -1, 0),
-    "south": (0, 1, 0),
-    "west": (0, 0, -1),
-    "east": (0, 0, 1),
-}
 _SOURCES = (
     *("redstone_wire", "redstone_block", "redstone_torch", "redstone_wall_torch", "comparator", "lever"),
     *("_button", "_pressure_plate", "detector_rail", "trapped_chest", "tripwire_hook", "daylight_detector"),
@@ -41,7 +34,8 @@ def connected(region: Region, game: Game) -> Region:
     def look(*steps: str) -> BlockState:
         y, z, x = cell
         for step in steps:
-            y, z, x = y + _STEPS[step][0], z + _STEPS[step][1], x + _STEPS[step][2]
+            east, up, south = STEPS[BY_NAME[step]]
+            y, z, x = y + up, z + south, x + east
         return states[padded.item(y + 1, z + 1, x + 1)]
 
     has_rule = np.array([rule is not None for rule in rules])
@@ -72,7 +66,7 @@ def _with(state: BlockState, **properties: str | bool) -> BlockState:
 
 
 def _has_full_face(state: BlockState, face: str) -> bool:
-    return bool(state.sturdy >> list(_STEPS).index(face) & 1)
+    return bool(state.sturdy >> BY_NAME[face] & 1)
 
 
 def _dust(state: BlockState, look: Look) -> BlockState:

@@ -82,11 +82,11 @@ class Ends:
         return np.fromiter(map(self.numbering.names.__contains__, rows["serial"].tolist()), bool)
 
     def _named(self, departures: list[tuple[int, NDArray[Any]]], name: str | None) -> list[End]:
-        words, serials = self._simulation.words, self.numbering.serials
+        numbers, serials = self._simulation.words.numbers, self.numbering.serials
         if name is None:
             return self._among(departures, lambda rows: rows["name"] != 0)
-        if name in words:
-            return self._among(departures, lambda rows: rows["name"] == words.index(name))
+        if name in numbers:
+            return self._among(departures, lambda rows: rows["name"] == numbers[name])
         return (
             self._among(departures, lambda rows: rows["serial"] == serials[name]) if name in serials else []
         )

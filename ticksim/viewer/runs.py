@@ -26,14 +26,13 @@ class Runs:
         else:
             self._worker.submit("run", simulating("simulate", document.scene), self._receive)
 
-    def catch_up(self, tick: int) -> bool:
-        """Show the newest run once it has `tick`, or all that it will have. True if it is shown anew."""
+    def catch_up(self, tick: int) -> None:
+        """Show the newest run once it has `tick`, or all that it will have."""
         newest = self.newest
-        if newest is None or newest is self.shown or newest.last_tick < 0:
-            return False
+        if newest is None or newest.last_tick < 0:
+            return
         if self.shown is None or newest.last_tick >= tick or newest.finished:
             self.shown = newest
-        return self.shown is newest
 
     def _receive(self, result: Opening | Step | Finished) -> None:
         try:

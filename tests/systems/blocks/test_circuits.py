@@ -5,14 +5,11 @@ import sys
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support.rigs import GAMES, flips, is_on, rig, row, value, wait
+from support.rigs import GAMES, LEVER, every_game, flips, is_on, rig, row, value, wait
 
 from ticksim.errors import InputError
 from ticksim.game.sides import NAMES, hash_slot, neighbours
 from ticksim.scene.model import Blast, Fill, Spawn, Use
-
-every_game = pytest.mark.parametrize("game", GAMES)
-LEVER = "lever[face=floor]"
 
 
 @pytest.mark.parametrize(

@@ -2,13 +2,11 @@
 
 import esper
 import pytest
-from support.rigs import GAMES, flips, is_on, rig, row, value, wait
+from support.rigs import LEVER, every_game, flips, is_on, rig, row, value, wait
 
 from ticksim.systems.blocks.comparators import ComparatorOutput
 
-every_game = pytest.mark.parametrize("game", GAMES)
 DUST = "redstone_wire[east=side,west=side]"
-LEVER = "lever[face=floor]"
 
 
 @every_game

@@ -6,11 +6,10 @@ from itertools import product
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support.rigs import GAMES, flips, is_on, rig, row, wait
+from support.rigs import GAMES, every_game, flips, is_on, rig, row, wait
 
 from ticksim.scene.model import Blast, Rules, Spawn
 
-every_game = pytest.mark.parametrize("game", GAMES)
 PISTON = "piston[facing=east]"
 STICKY = "sticky_piston[facing=east]"
 POWER = (-1, 70, 0)

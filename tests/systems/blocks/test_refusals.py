@@ -1,14 +1,13 @@
 """Blocks whose behaviour is lacking stop the run when they would act, and only then."""
 
 import pytest
-from support.rigs import is_on, rig, row, wait
+from support.rigs import LEVER, is_on, rig, row, wait
 
 from ticksim.errors import NotSimulatedError
 from ticksim.game.catalogue import get_game
 from ticksim.scene.model import Blast, Spawn, Use
 from ticksim.systems.blocks.survey import is_lacking, is_usable
 
-LEVER = "lever[face=floor]"
 CLICK = {"uses": [Use((1, 64, 0), tick=1)]}
 
 

@@ -4,7 +4,7 @@ from itertools import product
 from random import Random
 
 import pytest
-from support.rigs import GAMES, rig, row, value, wait
+from support.rigs import every_game, rig, row, value, wait
 
 from ticksim.game.catalogue import get_game
 from ticksim.game.sides import neighbours
@@ -14,7 +14,6 @@ from ticksim.systems.blocks import is_inert
 from ticksim.systems.blocks.component import Component
 from ticksim.systems.blocks.kinds import kind_of
 
-every_game = pytest.mark.parametrize("game", GAMES)
 ORIGIN, GROUND = (0, 64, 0), (0, 63, 0)
 
 

@@ -101,9 +101,10 @@ def make_plan(
     require_at_most("runs", plan.runs, MOST_RUNS)
     for variant in range(plan.variants):
         with naming(f"with {label(plan.values(variant))}" if vary else "the scene"):
-            varied = checked_document(plan.document(variant), Path())
+            document = plan.document(variant)
+            varied = checked_document(document, Path())
             require_reachable(varied)
-        for given, found in zip(plan.document(variant).get("schematics", ()), varied.schematics, strict=True):
+        for given, found in zip(document.get("schematics", ()), varied.schematics, strict=True):
             if given["file"] not in plan.builds:
                 with naming(found.file):
                     plan.builds[given["file"]] = read_bytes(Path(found.file))
